@@ -1,0 +1,59 @@
+// Command podium is a dashboard, job runner and boosting trainer for tabular ML competitions.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"podium/kernels/devices"
+)
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "podium",
+		Short:         "A dashboard, job runner and boosting trainer for tabular ML competitions",
+		Version:       devices.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
+	})
+	for _, newCommand := range []func() *cobra.Command{
+		// One constructor a line.
+	} {
+		root.AddCommand(newCommand())
+	}
+	return root
+}
+
+// exitStatus ends the program with a status and no message, for a child process that has already printed its own.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for an orderly stop; a second one kills.
+	context.AfterFunc(ctx, stop)
+	err := newRootCommand().ExecuteContext(ctx)
+	var status exitStatus
+	switch {
+	case err == nil:
+	case errors.As(err, &status):
+		os.Exit(int(status))
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "podium: interrupted")
+		os.Exit(130)
+	default:
+		fmt.Fprintln(os.Stderr, "podium:", strings.Join(strings.Fields(err.Error()), " "))
+		os.Exit(1)
+	}
+}
