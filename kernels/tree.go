@@ -12,6 +12,9 @@ type Split struct {
 	Gain     float32
 }
 
+// Holds reports whether a bin is inside the split, and so goes to its first child.
+func (s *Split) Holds(bin int) bool { return uint32(int32(bin)-s.Low) <= uint32(s.High-s.Low) }
+
 // A Tree has one leaf more than it has splits. The first split is the root.
 type Tree struct {
 	Splits []Split
@@ -32,9 +35,9 @@ func (t *Tree) Leaf(columns []Column, row int) int {
 	at := int32(0)
 	for at >= 0 {
 		split := &t.Splits[at]
-		side := 0
-		if uint32(int32(columns[split.Column].Bin(row))-split.Low) > uint32(split.High-split.Low) {
-			side = 1
+		side := 1
+		if split.Holds(columns[split.Column].Bin(row)) {
+			side = 0
 		}
 		at = split.Children[side]
 	}
