@@ -28,6 +28,7 @@ func newRootCommand() *cobra.Command {
 	})
 	for _, newCommand := range []func() *cobra.Command{
 		// One constructor a line.
+		newScoreCommand,
 	} {
 		root.AddCommand(newCommand())
 	}

@@ -12,12 +12,7 @@ const epsilon = 0x1p-52
 func logLoss(truth []float64, p Predictions, weight weights) float64 {
 	var loss mean
 	for row, class := range truth {
-		var probability float64
-		if p.Width == 1 {
-			probability = math.Abs(1 - class - p.Values[row]) // p for class 1 and 1-p for class 0, without a branch
-		} else {
-			probability = p.Values[row*p.Width+int(class)]
-		}
+		probability := p.Probability(row, int(class))
 		loss = loss.with(-kernels.Log(min(max(probability, epsilon), 1-epsilon)), weight.at(row))
 	}
 	return loss.value()

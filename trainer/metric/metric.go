@@ -4,6 +4,7 @@ package metric
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,16 @@ func (p Predictions) Rows() int { return len(p.Values) / max(p.Width, 1) }
 
 // Row returns one row's values, without copying.
 func (p Predictions) Row(row int) []float64 { return p.Values[row*p.Width : (row+1)*p.Width] }
+
+// Probability is a row's probability of a class, also of the first class of a binary task.
+func (p Predictions) Probability(row, class int) float64 {
+	if p.Width == 1 {
+		return math.Abs(float64(1-class) - p.Values[row]) // p or 1-p, without a branch on the class
+	}
+	return p.Values[row*p.Width+class]
+}
+
+func (p Predictions) classes() int { return max(p.Width, 2) }
 
 // Metric is one way to score predictions. Get one from Lookup, All or Default.
 type Metric struct {
@@ -94,6 +105,15 @@ func mapAt(k int) Metric {
 // All lists the metrics, with MAP@3 standing for every MAP@K.
 func All() []Metric { return slices.Clone(metrics) }
 
+// Names lists the names of All.
+func Names() []string {
+	var names []string
+	for _, m := range metrics {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
 // Default is log loss for classes and RMSE for regression.
 func Default(task Task) Metric {
 	name := "logloss"
@@ -107,19 +127,17 @@ func Default(task Task) Metric {
 func Lookup(name string) (Metric, error) {
 	wanted := simplify(name)
 	matches := func(spelling string) bool { return simplify(spelling) == wanted }
-	var names []string
 	for _, m := range metrics {
 		if matches(m.Name) || matches(m.Title) || slices.ContainsFunc(m.aliases, matches) {
 			return m, nil
 		}
-		names = append(names, m.Name)
 	}
 	if rest, ok := strings.CutPrefix(wanted, "map"); ok {
 		if k, err := strconv.Atoi(strings.TrimPrefix(strings.TrimPrefix(rest, "at"), "top")); err == nil && k > 0 {
 			return mapAt(k), nil
 		}
 	}
-	return Metric{}, fmt.Errorf("unknown metric %q: choose one of %s", name, strings.Join(names, ", "))
+	return Metric{}, fmt.Errorf("unknown metric %q: choose one of %s", name, strings.Join(Names(), ", "))
 }
 
 func simplify(name string) string {

@@ -86,23 +86,13 @@ func rankCovariance(truth []float64, p Predictions, weight weights) float64 {
 	return covariance
 }
 
-// classProbabilities is a row's probability for every class, also for a binary task.
-func classProbabilities(p Predictions, row int, pair *[2]float64) []float64 {
-	if p.Width > 1 {
-		return p.Row(row)
-	}
-	*pair = [2]float64{1 - p.Values[row], p.Values[row]}
-	return pair[:]
-}
-
 // meanReciprocalRank is MAP@K with one right class a row. Ties go to the earlier class, as in TopClasses.
 func meanReciprocalRank(truth []float64, p Predictions, weight weights, k int) float64 {
 	var average mean
-	var pair [2]float64
 	for row, y := range truth {
-		probabilities, right, rank := classProbabilities(p, row, &pair), int(y), 1
-		for class, probability := range probabilities {
-			if probability > probabilities[right] || probability == probabilities[right] && class < right {
+		right, rank := p.Probability(row, int(y)), 1
+		for class := range p.classes() {
+			if probability := p.Probability(row, class); probability > right || probability == right && class < int(y) {
 				rank++
 			}
 		}
@@ -117,12 +107,11 @@ func meanReciprocalRank(truth []float64, p Predictions, weight weights, k int) f
 
 // TopClasses lists a row's k likeliest classes, best first.
 func (p Predictions) TopClasses(row, k int) []int {
-	probabilities := classProbabilities(p, row, new([2]float64))
-	classes := make([]int, len(probabilities))
+	classes := make([]int, p.classes())
 	for class := range classes {
 		classes[class] = class
 	}
-	slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(probabilities[b], probabilities[a]) })
+	slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(p.Probability(row, b), p.Probability(row, a)) })
 	return classes[:min(k, len(classes))]
 }
 

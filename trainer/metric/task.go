@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"podium/trainer/table"
 )
@@ -111,8 +110,8 @@ func encodeClasses(target *table.Column) (values []float64, classes []string) {
 	}
 	numbers, allNumbers := make([]float64, len(target.Levels)), true
 	for _, code := range codes {
-		number, err := strconv.ParseFloat(target.Levels[code], 64)
-		numbers[code], allNumbers = number, allNumbers && err == nil
+		numbers[code] = table.ParseNumber(target.Levels[code])
+		allNumbers = allNumbers && !math.IsNaN(numbers[code])
 	}
 	if !allNumbers {
 		clear(numbers)

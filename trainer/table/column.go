@@ -72,10 +72,7 @@ func (c *Column) Number(row int) float64 {
 	case c.Float32 != nil:
 		return float64(c.Float32[row])
 	}
-	if value, err := strconv.ParseFloat(c.String(row), 64); err == nil {
-		return value
-	}
-	return math.NaN()
+	return ParseNumber(c.String(row))
 }
 
 // String is the row's value as text, or "" if it is missing.
@@ -90,7 +87,7 @@ func (c *Column) String(row int) string {
 	case c.Float32 != nil:
 		return formatNumber(float64(c.Float32[row]), 32)
 	}
-	return formatNumber(c.Float64[row], 64)
+	return FormatNumber(c.Float64[row])
 }
 
 // Spelling is a level as the file first wrote it: "TRUE" where Levels has "True".
@@ -142,7 +139,9 @@ func (c *Column) Categories() *Column {
 	return categories
 }
 
-// formatNumber writes whole numbers with every digit, and the rest with the fewest digits that read back exactly.
+// FormatNumber writes whole numbers with every digit, and the rest with the fewest digits that read back exactly.
+func FormatNumber(value float64) string { return formatNumber(value, 64) }
+
 func formatNumber(value float64, bits int) string {
 	switch size := math.Abs(value); {
 	case value == 0:

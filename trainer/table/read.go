@@ -1,18 +1,31 @@
 package table
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/csv"
-	"io"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
+
+	"podium/kernels/parallel"
 )
 
-// MaxClasses is the most classes that a target may have.
-const MaxClasses = 1000
+// Limits on what is read. Each is checked before memory is spent on it.
+const (
+	MaxUnpackedBytes = 32 << 30 // of a CSV file, or of what an archive holds
+	MaxRows          = math.MaxInt32
+	MaxColumns       = 100_000
+	MaxCells         = 20_000_000_000
+	MaxCellBytes     = 4 << 20
+	MaxClasses       = 1000
+
+	maxNotices = 30
+)
 
 // Options adjust Read. The zero value infers everything and uses every core.
 type Options struct {
@@ -26,49 +39,178 @@ type Options struct {
 	Threads int
 }
 
-// Read reads a CSV file, plain or gzipped.
+// verbatim is the kind asked of a column in Options.Verbatim, and inferred is that of a column that no option names.
+const (
+	verbatim Kind = "verbatim"
+	inferred Kind = ""
+)
+
+// Read reads a CSV or Parquet file, which may be gzipped or alone in a zip archive. The content tells which.
 func Read(path string, options Options) (*Table, error) {
-	data, err := os.ReadFile(path)
+	return ReadWith(path, options, func([]string, *Options) {})
+}
+
+// ReadWith is Read for a caller whose Kinds and Verbatim depend on the header: adjust sees the names before any row is read.
+func ReadWith(path string, options Options, adjust func(names []string, options *Options)) (*Table, error) {
+	name := cmp.Or(options.Name, filepath.Base(path))
+	t, err := read(path, options, adjust)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		name, err = cmp.Or(options.Name, path), pathError.Err
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	var source io.Reader = bytes.NewReader(data)
-	if unpacked, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
-		source = unpacked
+	if extra := len(t.Notices) - maxNotices; extra > 1 {
+		t.Notices = append(t.Notices[:maxNotices], fmt.Sprintf("%d more notices are not shown", extra))
 	}
-	records, err := csv.NewReader(source).ReadAll()
-	if err != nil {
-		return nil, err
-	}
-	t := &Table{Rows: len(records) - 1}
-	for i, name := range records[0] {
-		c, codes := &Column{Name: name, Kind: Numeric}, map[string]int32{"": -1, "NA": -1, "?": -1}
-		for _, record := range records[1:] {
-			code, known := codes[record[i]]
-			if !known {
-				code = int32(len(c.Levels))
-				codes[record[i]], c.Levels = code, append(c.Levels, record[i])
-			}
-			value, err := strconv.ParseFloat(record[i], 64)
-			if code < 0 {
-				value = math.NaN()
-			} else if err != nil {
-				c.Kind = Categorical
-			}
-			c.Codes, c.Float64 = append(c.Codes, code), append(c.Float64, value)
-		}
-		if kind := options.Kinds[name]; kind == Text || kind == Categorical {
-			c.Kind = kind
-		}
-		if slices.Contains(options.Verbatim, name) {
-			c.Kind = Categorical
-		}
-		if c.Kind == Numeric {
-			c.Codes, c.Levels = nil, nil
-		} else {
-			c.Float64 = nil
-		}
-		t.Columns = append(t.Columns, c)
+	for i, notice := range t.Notices {
+		t.Notices[i] = name + ": " + notice
 	}
 	return t, nil
 }
+
+// A source is an opened file of one format.
+type source interface {
+	header() []string
+	// decode returns a column for each name of the header. Where it leaves Kind empty, Levels hold the cells as they were written.
+	decode(wanted []Kind) (*Table, error)
+	conventions() conventions
+}
+
+// conventions are what a file says about its cells beyond their text.
+type conventions struct {
+	// decimalMark is '.' or ',' as the file's first rows use it, or 0 if they do not tell.
+	decimalMark byte
+	separator   byte
+	// place names a row for a message.
+	place func(row int) string
+}
+
+func read(path string, options Options, adjust func([]string, *Options)) (*Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	src, err := open(file, options.Threads)
+	if err != nil {
+		return nil, err
+	}
+	names, err := columnNames(src.header())
+	if err != nil {
+		return nil, err
+	}
+	adjust(names, &options)
+	wanted, err := options.wanted(names)
+	if err != nil {
+		return nil, err
+	}
+	t, err := src.decode(wanted)
+	if err != nil {
+		return nil, err
+	}
+	notices, errs := make([]string, len(names)), make([]error, len(names))
+	parallel.For(options.Threads, len(names), func(i int) {
+		t.Columns[i].Name = names[i]
+		t.Columns[i], notices[i], errs[i] = interpret(t.Columns[i], wanted[i], src.conventions(), options.Threads)
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	t.Notices = append(t.Notices, slices.DeleteFunc(notices, func(notice string) bool { return notice == "" })...)
+	t.dropUnnamed(wanted)
+	return t, nil
+}
+
+func checkShape(rows int64, columns int) error {
+	switch {
+	case rows <= 0:
+		return errors.New("there is a header but no rows")
+	case rows > MaxRows || rows*int64(columns) > MaxCells:
+		return fmt.Errorf("%d rows of %d columns is beyond the limits of %d rows and %d cells", rows, columns, MaxRows, MaxCells)
+	}
+	return nil
+}
+
+// UnnamedColumn is the name given to a column, counted from 0, whose header cell is empty.
+func UnnamedColumn(position int) string { return fmt.Sprintf("Unnamed: %d", position) }
+
+func columnNames(header []string) ([]string, error) {
+	if len(header) > MaxColumns {
+		return nil, fmt.Errorf("there are more than %d columns, which is the limit", MaxColumns)
+	}
+	names, positions := make([]string, len(header)), map[string]int{}
+	for i, cell := range header {
+		if len(cell) > MaxCellBytes {
+			return nil, errLongCell
+		}
+		names[i] = cmp.Or(strings.Clone(tidy(cell)), UnnamedColumn(i))
+		if first, repeated := positions[names[i]]; repeated {
+			return nil, fmt.Errorf("columns %d and %d are both named %s: rename one", first+1, i+1, quote(names[i]))
+		}
+		positions[names[i]] = i
+	}
+	return names, nil
+}
+
+// wanted gives each column the kind that the options ask of it.
+func (o Options) wanted(names []string) ([]Kind, error) {
+	asked := map[string]Kind{}
+	for name, kind := range o.Kinds {
+		if !slices.Contains([]Kind{inferred, Numeric, Categorical, Text, Date, DateDayFirst, DateMonthFirst}, kind) {
+			return nil, fmt.Errorf("column %s cannot be %q: choose numeric, categorical, text, date, %s or %s", quote(name), kind, DateDayFirst, DateMonthFirst)
+		}
+		asked[name] = kind
+	}
+	wanted := make([]Kind, len(names))
+	for i, name := range names {
+		wanted[i] = asked[name]
+		delete(asked, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(asked)) {
+		if i := Find(names, name); i >= 0 {
+			wanted[i] = asked[name]
+		}
+	}
+	for _, name := range o.Verbatim {
+		if i := Find(names, name); i >= 0 {
+			wanted[i] = verbatim
+		}
+	}
+	return wanted, nil
+}
+
+// dropUnnamed leaves out what saving added to the table, unless the options name it: a row index, and empty columns.
+func (t *Table) dropUnnamed(wanted []Kind) {
+	var kept []*Column
+	for i, c := range t.Columns {
+		unnamed := wanted[i] == inferred && (c.Name == UnnamedColumn(i) || c.Name == "__index_level_0__")
+		switch {
+		case unnamed && firstRow(c, func(row int) bool { return !c.Missing(row) }) < 0:
+			t.Notices = append(t.Notices, fmt.Sprintf("column %d has no name and no values, and is left out", i+1))
+		case unnamed && (i == 0 || c.Name != UnnamedColumn(i)) && isRowIndex(c):
+			t.Notices = append(t.Notices, fmt.Sprintf("column %d has no name and holds row numbers, so it is left out", i+1))
+		default:
+			kept = append(kept, c)
+		}
+	}
+	t.Columns = kept
+}
+
+// isRowIndex reports whether the column holds whole numbers only. They may repeat, as after pandas' concat.
+func isRowIndex(c *Column) bool {
+	return c.Kind == Numeric && firstRow(c, func(row int) bool { return c.Number(row) != math.Floor(math.Abs(c.Number(row))) }) < 0
+}
+
+// firstRow finds the first row that passes the test, or -1.
+func firstRow(c *Column, test func(row int) bool) int {
+	for row := range c.Len() {
+		if test(row) {
+			return row
+		}
+	}
+	return -1
+}
+
+// quote fits a cell or a name into a one-line message.
+func quote(text string) string { return fmt.Sprintf("%q", shorten(text, 60)) }
