@@ -28,6 +28,9 @@ func newRootCommand() *cobra.Command {
 	})
 	for _, newCommand := range []func() *cobra.Command{
 		// One constructor a line.
+		newPredictCommand,
+		newExportCommand,
+		newParamsCommand,
 		newScoreCommand,
 	} {
 		root.AddCommand(newCommand())

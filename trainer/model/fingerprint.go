@@ -1,0 +1,22 @@
+package model
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+)
+
+// Fingerprint is the SHA-256, in hex, of what prediction reads: the link, the baseline's name, and each
+// member's bias, splits, leaf values and used features. Models with one fingerprint predict the same bits.
+func (m *Model) Fingerprint() string {
+	scoring, err := encode(m.stored().Scoring)
+	if err != nil {
+		panic(err) // Every value of these types has an encoding.
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(scoring))
+}
+
+// CombineFingerprints returns the fingerprint of a run from those of its folds, in order.
+func CombineFingerprints(fingerprints []string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(fingerprints, "\n"))))
+}

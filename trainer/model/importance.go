@@ -1,0 +1,65 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Importance says how much the trees got out of one of the table's columns.
+type Importance struct {
+	Column string `json:"column"`
+	// Gain is the column's share of all splits' gain. A feature made of several columns gives each an equal part.
+	Gain   float64 `json:"gain"`
+	Splits int     `json:"splits"`
+}
+
+// Importance lists every column, the most important first.
+func (m *Model) Importance() []Importance {
+	names, places := m.sources()
+	list := make([]Importance, len(names))
+	for i, name := range names {
+		list[i].Column = name
+	}
+	total := 0.0
+	for _, member := range m.Members {
+		accounts := member.accounts(places)
+		for _, tree := range member.Trees {
+			for _, split := range tree.Splits {
+				total += float64(split.Gain)
+				for _, place := range accounts[split.Column] {
+					list[place].Gain += float64(split.Gain) / float64(len(accounts[split.Column]))
+					list[place].Splits++
+				}
+			}
+		}
+	}
+	for i := range list {
+		if total > 0 {
+			list[i].Gain /= total
+		}
+	}
+	slices.SortStableFunc(list, func(a, b Importance) int { return cmp.Compare(b.Gain, a.Gain) })
+	return list
+}
+
+// Gains returns the summed gain of the splits on each of the encoder's features.
+func (m Member) Gains() []float64 {
+	gains := make([]float64, len(m.Encoder.Features))
+	for _, tree := range m.Trees {
+		for _, split := range tree.Splits {
+			gains[split.Column] += float64(split.Gain)
+		}
+	}
+	return gains
+}
+
+// accounts returns the places of the columns that each feature reads.
+func (m Member) accounts(places map[string]int) [][]int {
+	accounts := make([][]int, len(m.Encoder.Features))
+	for i, feature := range m.Encoder.Features {
+		for _, source := range feature.Sources {
+			accounts[i] = append(accounts[i], places[source])
+		}
+	}
+	return accounts
+}

@@ -1,0 +1,124 @@
+package model
+
+import (
+	"errors"
+
+	"podium/kernels"
+	"podium/trainer/features"
+	"podium/trainer/metric"
+)
+
+// A storedModel is a model as its file holds it. Each level keeps what prediction reads apart
+// from the rest, which the fingerprint leaves out.
+type storedModel struct {
+	Scoring storedScoring
+
+	Task       metric.Task
+	Target, ID string
+	Classes    []string
+	Columns    []string
+	Thresholds []float64
+	// Training holds a record for each tree of each member.
+	Training [][]storedTraining
+}
+
+type storedScoring struct {
+	Link     Link
+	Log1p    bool
+	Baseline string
+	Members  []storedMember
+}
+
+type storedMember struct {
+	Encoder *features.Encoder
+	Bias    []float64
+	Trees   []storedTree
+}
+
+type storedTree struct {
+	_      struct{} `cbor:",toarray"`
+	Output int
+	// Splits holds each split's column, low bin, high bin and two children.
+	Splits [][5]int32
+	Values []float64
+}
+
+// A storedTraining has each split's gain, and each leaf's rows and weight; a split's are the sums of its leaves'.
+type storedTraining struct {
+	_       struct{} `cbor:",toarray"`
+	Gains   []float32
+	Rows    []int64
+	Weights []float32
+}
+
+func (m *Model) stored() storedModel {
+	s := storedModel{
+		Scoring: storedScoring{Link: m.Link, Log1p: m.Log1p, Baseline: m.Baseline},
+		Task:    m.Task, Target: m.Target, ID: m.ID, Classes: m.Classes, Thresholds: m.Thresholds,
+	}
+	s.Columns, _ = m.sources()
+	for _, member := range m.Members {
+		member = member.pruned()
+		trees, training := make([]storedTree, len(member.Trees)), make([]storedTraining, len(member.Trees))
+		for i := range member.Trees {
+			trees[i], training[i] = storeTree(&member.Trees[i])
+		}
+		s.Scoring.Members = append(s.Scoring.Members, storedMember{member.Encoder, member.Bias, trees})
+		s.Training = append(s.Training, training)
+	}
+	return s
+}
+
+func storeTree(tree *kernels.Tree) (storedTree, storedTraining) {
+	s := storedTree{Output: tree.Output, Values: tree.Values, Splits: make([][5]int32, len(tree.Splits))}
+	training := storedTraining{Rows: tree.Rows, Gains: make([]float32, len(tree.Splits)), Weights: convert[float32](tree.Hessians)}
+	for i, split := range tree.Splits {
+		s.Splits[i] = [5]int32{split.Column, split.Low, split.High, split.Children[0], split.Children[1]}
+		training.Gains[i] = split.Gain
+	}
+	return s, training
+}
+
+var errMismatch = errors.New("its parts do not match")
+
+func (s *storedModel) model() (*Model, error) {
+	m := &Model{
+		Link: s.Scoring.Link, Log1p: s.Scoring.Log1p, Baseline: s.Scoring.Baseline,
+		Task: s.Task, Target: s.Target, ID: s.ID, Classes: s.Classes, Columns: s.Columns,
+	}
+	// Metrics take nil for "no thresholds".
+	m.Thresholds = append(m.Thresholds, s.Thresholds...)
+	if len(s.Training) != len(s.Scoring.Members) {
+		return nil, errMismatch
+	}
+	for i, stored := range s.Scoring.Members {
+		if len(s.Training[i]) != len(stored.Trees) {
+			return nil, errMismatch
+		}
+		member := Member{Encoder: stored.Encoder, Bias: stored.Bias}
+		for j, tree := range stored.Trees {
+			if len(s.Training[i][j].Gains) != len(tree.Splits) {
+				return nil, errMismatch
+			}
+			member.Trees = append(member.Trees, tree.tree(&s.Training[i][j]))
+		}
+		m.Members = append(m.Members, member)
+	}
+	return m, nil
+}
+
+func (s *storedTree) tree(training *storedTraining) kernels.Tree {
+	splits := make([]kernels.Split, len(s.Splits))
+	for i, split := range s.Splits {
+		splits[i] = kernels.Split{Column: split[0], Low: split[1], High: split[2], Children: [2]int32(split[3:]), Gain: training.Gains[i]}
+	}
+	return kernels.Tree{Splits: splits, Output: s.Output, Values: s.Values, Rows: training.Rows, Hessians: convert[float64](training.Weights)}
+}
+
+func convert[To, From float32 | float64](values []From) []To {
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = To(value)
+	}
+	return converted
+}
