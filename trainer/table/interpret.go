@@ -62,7 +62,7 @@ func (c *cells) count() {
 
 func (c *cells) levels(kind Kind) *Column {
 	if kind == Text {
-		return respell(c.Column, Text, tidy, isMissing)
+		return respell(c.Column, Text, tidy, func(level string) bool { return level != "?" && isMissing(level) }) // someone may write just that
 	}
 	return respell(c.Column, Categorical, Canonical, isMissing)
 }
