@@ -36,8 +36,6 @@ type Plan struct {
 	Slots int
 	// Block is the most rounds between two calls of Collect.
 	Block int
-	// MeasureStride is the distance between the training rows whose loss is measured.
-	MeasureStride int
 	// Limit and LossLimit bound one row's derivatives and loss, so that no sum overflows.
 	Limit, LossLimit float32
 	// TreeColumns, LevelColumns and NodeColumns are how many columns each may split on.
@@ -72,7 +70,6 @@ func NewPlan(problem *Problem) (*Plan, error) {
 	roundBytes := p.MaxLeaves * (8*p.Outputs + 40*p.TreesPerRound())
 	p.Block = min(max(blockBytes/roundBytes, 1), longestBlock)
 
-	p.MeasureStride = (p.TrainRows + measuredTrainRows - 1) / measuredTrainRows
 	p.Limit = float32(min(1<<31, (1<<42)/int64(p.Rows)))
 	p.LossLimit = float32((1 << 54) / int64(p.Rows))
 	p.TreeColumns = share(len(p.Columns), p.TreeShare)
@@ -125,8 +122,11 @@ func (p *Plan) Searched(step int) int {
 // Tiles returns the number of parts in which a step searches its leaves.
 func (p *Plan) Tiles(step int) int { return (p.Searched(step) + p.Slots - 1) / p.Slots }
 
+// MeasureStride returns the distance between the training rows whose loss is measured.
+func (p *Problem) MeasureStride() int { return (p.TrainRows-1)/measuredTrainRows + 1 }
+
 // MeasuredTrainRows returns the number of training rows whose loss is measured.
-func (p *Plan) MeasuredTrainRows() int { return (p.TrainRows + p.MeasureStride - 1) / p.MeasureStride }
+func (p *Problem) MeasuredTrainRows() int { return (p.TrainRows-1)/p.MeasureStride() + 1 }
 
 // Tries reports whether a column has candidates with a given Low: 0, or 1 to leave out its missing values.
 func (p *Plan) Tries(column *Column, low int) bool {

@@ -28,6 +28,7 @@ const (
 	ForLevelColumns
 	ForNodeColumns
 	ForNoise
+	ForDropout
 )
 
 // The multipliers of Stream.Draw, which its assembly twin shares.

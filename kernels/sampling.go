@@ -19,7 +19,9 @@ func MVSFloor(tree []Magnitudes, rows int) float32 {
 }
 
 // MVSProbe returns the i-th row on which the threshold is fitted.
-func MVSProbe(rows Stream, i, trainRows int) int { return int(rows.Fork(0).Draw(i) % uint32(trainRows)) }
+func MVSProbe(rows Stream, i, trainRows int) int {
+	return int(rows.Fork(0).Draw(i) % uint32(trainRows))
+}
 
 // MVSThreshold returns the threshold at which the probes' probabilities add up to the subsample.
 func MVSThreshold(sizes *[MVSProbes]float32, subsample float32) float32 {

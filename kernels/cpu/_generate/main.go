@@ -1,0 +1,26 @@
+// This program writes the AVX2 twins of the loops in plain_rows.go and plain_bins.go.
+package main
+
+import . "github.com/mmcloughlin/avo/build"
+
+func main() {
+	squared()
+	logistic()
+	softmax()
+	logisticValues()
+	softmaxValues()
+	weigh()
+	rowWeights()
+	round()
+	for _, binBytes := range []int{1, 2} {
+		for _, width := range []int{1, 2, 4} {
+			addRows(binBytes, width)
+		}
+		partition(binBytes)
+	}
+	cumulate()
+	addGains(0)
+	addGains(1)
+	bestBins()
+	Generate()
+}

@@ -1,0 +1,169 @@
+package cpu
+
+import "podium/kernels"
+
+func (f *fit) Derive(at kernels.Point) {
+	scores := f.Plan.Scores
+	if at == kernels.AtTrial {
+		scores = f.trial
+	}
+	f.tally(f.magnitudes, func(m *member, span rowRange) {
+		g, h := f.g[span.first:], f.h[span.first:]
+		target := f.Target[span.first:span.end]
+		switch f.Loss {
+		case kernels.Softmax:
+			f.loops.softmax(g, h, f.TrainRows, scores[span.first:], f.Rows, target, f.Outputs, f.HessianFactor)
+		case kernels.Logistic:
+			f.loops.logistic(g, h, scores[span.first:], target)
+		case kernels.Squared:
+			f.loops.squared(g, h, scores[span.first:], target)
+		default:
+			derive(f.Loss, f.LossParameter, g, h, scores[span.first:], target)
+		}
+		weights := f.Weight[span.first:span.end]
+		for k := range f.Outputs {
+			g, h := g[k*f.TrainRows:], h[k*f.TrainRows:]
+			m.magnitudes[k].G += f.loops.weigh(g, g, weights, f.Limit)
+			m.magnitudes[k].H += f.loops.weigh(h, h, weights, f.Limit)
+		}
+	})
+}
+
+// tally runs body over the training rows, and sums the magnitudes that it adds to its member's.
+func (f *fit) tally(sums []kernels.Magnitudes, body func(*member, rowRange)) {
+	f.team.For(f.trainChunks, func(m, c int) {
+		for span := range f.chunks[c].spans {
+			body(&f.members[m], span)
+		}
+	})
+	clear(sums)
+	for m := range f.members {
+		for k, part := range f.members[m].magnitudes[:len(sums)] {
+			sums[k].G += part.G
+			sums[k].H += part.H
+		}
+		clear(f.members[m].magnitudes)
+	}
+}
+
+// derivatives returns the gradients and hessians of one of the tree's outputs.
+func (f *fit) derivatives(k int, rows rowRange) (g, h []float32) {
+	start := (f.output + k) * f.TrainRows
+	return f.g[start+rows.first : start+rows.end], f.h[start+rows.first : start+rows.end]
+}
+
+func (f *fit) Plant(output int) {
+	f.growth.reset(output, f.TreeOutputs)
+	magnitudes := f.magnitudes[output:][:f.TreeOutputs]
+	if f.Bootstrap != kernels.NoBootstrap {
+		magnitudes = f.drawRows(magnitudes)
+	}
+	f.rules = f.NewRules(magnitudes)
+
+	f.team.For(len(f.chunks), func(m, i int) {
+		c := &f.chunks[i]
+		if i >= f.trainChunks {
+			f.listRows(c, 0, nil)
+			return
+		}
+		for span := range c.spans {
+			f.round(&f.members[m], span)
+		}
+		f.listRows(c, c.size(), f.rowWeights)
+	})
+}
+
+// drawRows sets the rows' weights in the split search, and returns the magnitudes under them.
+func (f *fit) drawRows(before []kernels.Magnitudes) []kernels.Magnitudes {
+	stream := kernels.NewStream(f.Seed, f.treeNumber, kernels.ForRows)
+	var floor, threshold float32
+	if f.Bootstrap == kernels.MVS {
+		floor = kernels.MVSFloor(before, f.TrainRows)
+		var probes [kernels.MVSProbes]float32
+		for i := range probes {
+			row := kernels.MVSProbe(stream, i, f.TrainRows)
+			f.rowSizes(probes[i:i+1], rowRange{row, row + 1}, floor)
+		}
+		threshold = kernels.MVSThreshold(&probes, f.Subsample)
+	}
+
+	after := make([]kernels.Magnitudes, len(before))
+	f.tally(after, func(m *member, span rowRange) {
+		weights := f.rowWeights[span.first:span.end]
+		if f.Bootstrap == kernels.MVS {
+			f.rowSizes(weights, span, floor)
+		}
+		f.loops.rowWeights(weights, &f.Settings, stream, span.first, threshold)
+		for k := range after {
+			g, h := f.derivatives(k, span)
+			m.magnitudes[k].G += f.loops.weigh(m.g, g, weights, f.Limit)
+			m.magnitudes[k].H += f.loops.weigh(m.h, h, weights, f.Limit)
+		}
+	})
+	return after
+}
+
+func (f *fit) rowSizes(sizes []float32, rows rowRange, floor float32) {
+	for i := range sizes {
+		sizes[i] = floor
+	}
+	for k := range f.TreeOutputs {
+		g, _ := f.derivatives(k, rows)
+		for i, gradient := range g[:len(sizes)] {
+			sizes[i] += kernels.Abs(gradient)
+		}
+	}
+	for i, size := range sizes {
+		if size > f.Limit {
+			sizes[i] = f.Limit
+		}
+	}
+}
+
+func (f *fit) round(m *member, span rowRange) {
+	stream := kernels.NewStream(f.Seed, f.treeNumber, kernels.ForRounding)
+	for k := range f.TreeOutputs {
+		g, h := f.derivatives(k, span)
+		if f.rowWeights != nil {
+			weights := f.rowWeights[span.first:span.end]
+			f.loops.weigh(m.g, g, weights, f.Limit)
+			f.loops.weigh(m.h, h, weights, f.Limit)
+			g, h = m.g[:len(g)], m.h
+		}
+		cells := f.planeCells(k, span.first)
+		if f.cellWidth == 1 {
+			f.loops.round(cells, g, h, &f.rules, stream.Fork(k), span.first)
+			continue
+		}
+		f.loops.round(m.cells, g, h, &f.rules, stream.Fork(k), span.first)
+		scatter(cells, m.cells[:len(g)], f.cellWidth)
+	}
+}
+
+// listRows puts a chunk's rows in the root. The first drawn of them are searched on, unless there
+// are weights: then those with a weight are.
+func (f *fit) listRows(c *chunk, drawn int, weights []float32) {
+	if weights == nil {
+		rows, first := c.rows, int32(c.first)
+		for i := range rows {
+			rows[i] = first + int32(i)
+		}
+	} else {
+		drawn = listDrawn(c.rows, weights[c.first:c.end], c.first)
+	}
+	c.drawn[0], c.others[0] = segment{0, int32(drawn)}, segment{int32(drawn), int32(c.size())}
+}
+
+// listDrawn lists the rows that have a weight from the front, and the others from the back.
+func listDrawn(rows []int32, weights []float32, first int) int {
+	front, back := 0, len(rows)-1
+	for i, weight := range weights {
+		rows[front], rows[back] = int32(first+i), int32(first+i)
+		kept := 0
+		if weight > 0 {
+			kept = 1
+		}
+		front, back = front+kept, back+kept-1
+	}
+	return front
+}

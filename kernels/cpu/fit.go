@@ -1,0 +1,136 @@
+package cpu
+
+import (
+	"podium/kernels"
+	"podium/kernels/parallel"
+)
+
+// fit implements kernels.Fit. Its methods do their work at once.
+type fit struct {
+	*kernels.Plan
+	loops  *loops
+	team   *parallel.Team
+	memory memory
+
+	slabs  []slab
+	panels []panel
+	homes  []home // by column
+
+	chunks       []chunk // training rows, then validation rows
+	trainChunks  int
+	largestChunk int
+	leafOf       []uint16
+
+	trial      []float32 // laid out as Scores
+	g, h       []float32 // by output, then training row
+	magnitudes []kernels.Magnitudes
+	rowWeights []float32
+	// cells holds the rounded derivatives: packs of cellWidth planes, each pack row by row.
+	cells     []kernels.Cell
+	cellWidth int
+
+	// pool holds cumulative histograms by slot, panel, plane and bin.
+	pool      []binSums
+	slotBins  int
+	levelGain []gains // a symmetric level's gains so far, by panel, low and bin
+	members   []member
+
+	growth
+	treeNumber int
+	trees      []kernels.Tree
+	losses     []kernels.Losses
+}
+
+// A member holds what one thread works in.
+type member struct {
+	histogram  []kernels.Cell // by lane, bin and plane; all zero between tasks
+	rows       []int32
+	g, h       []float32
+	scores     []float32
+	cells      []kernels.Cell
+	gains      []gains
+	magnitudes []kernels.Magnitudes
+	losses     kernels.Losses
+	_          [64]byte // keeps neighbours off this cache line
+}
+
+// Load implements kernels.Device.
+func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
+	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(d.threads), cellWidth: min(plan.Planes, 2)}
+	if plan.Planes > 2 {
+		f.cellWidth = widestCell
+	}
+	f.layOutColumns()
+	f.layOutRows()
+
+	m := &f.memory
+	f.leafOf = allocate[uint16](m, f.Rows)
+	f.g, f.h = allocate[float32](m, f.Outputs*f.TrainRows), allocate[float32](m, f.Outputs*f.TrainRows)
+	f.magnitudes = make([]kernels.Magnitudes, f.Outputs)
+	if f.Bootstrap != kernels.NoBootstrap {
+		f.rowWeights = allocate[float32](m, f.TrainRows)
+	}
+	f.cells = allocate[kernels.Cell](m, f.packs()*f.cellWidth*f.TrainRows)
+	if f.Planes > f.TreeOutputs {
+		for row := range f.TrainRows {
+			f.planeCells(f.TreeOutputs, row)[0].H = 1
+		}
+	}
+	f.pool = allocate[binSums](m, f.Slots*f.slotBins*f.Planes)
+	if f.Policy == kernels.Symmetric {
+		f.levelGain = allocate[gains](m, 2*f.slotBins)
+	}
+
+	laneCells := narrowLaneCells
+	if len(f.slabs) > 0 {
+		laneCells = f.slabs[0].laneCells
+	}
+	f.members = make([]member, f.team.Size())
+	for i := range f.members {
+		f.members[i] = member{
+			histogram:  allocate[kernels.Cell](m, kernels.GroupLanes*laneCells*f.cellWidth),
+			rows:       allocate[int32](m, max(f.largestChunk, batchRows+prefetchRows)),
+			g:          make([]float32, spanRows),
+			h:          make([]float32, spanRows),
+			cells:      make([]kernels.Cell, spanRows),
+			scores:     make([]float32, f.Outputs*spanRows),
+			gains:      allocate[gains](m, laneCells),
+			magnitudes: make([]kernels.Magnitudes, f.Outputs, f.Outputs+4),
+		}
+	}
+	return f, nil
+}
+
+func (f *fit) packs() int { return (f.Planes + f.cellWidth - 1) / f.cellWidth }
+
+// planeCells returns the cells from a row's on, of which every cellWidth-th is the plane's.
+func (f *fit) planeCells(plane, row int) []kernels.Cell {
+	return f.cells[(plane/f.cellWidth*f.TrainRows+row)*f.cellWidth+plane%f.cellWidth:]
+}
+
+func (f *fit) Repeat(n int, round func()) {
+	for range n {
+		round()
+	}
+}
+
+func (f *fit) Collect() ([]kernels.Tree, []kernels.Losses, error) {
+	trees, losses := f.trees, f.losses
+	f.trees, f.losses = nil, nil
+	return trees, losses, nil
+}
+
+func (f *fit) Scores() ([]float32, error) {
+	var valid []float32
+	for k := range f.Outputs {
+		valid = append(valid, f.Plan.Scores[k*f.Rows+f.TrainRows:(k+1)*f.Rows]...)
+	}
+	return valid, nil
+}
+
+func (f *fit) Bytes() int64 { return f.memory.bytes }
+
+func (f *fit) Close() error {
+	f.team.Close()
+	return nil
+}

@@ -1,0 +1,154 @@
+package cpu
+
+import (
+	"math/bits"
+	"slices"
+
+	"podium/kernels"
+)
+
+const (
+	panelLanes = 8
+	// narrowLaneCells is a little over 256, so that the lanes' first bins fall in different cache sets.
+	narrowLaneCells = 264
+	widestCell      = 4
+
+	// spanRows rows go through all steps of a pass while they are in the first-level cache.
+	spanRows      = 1024
+	shortestChunk = 2 * spanRows
+	longestChunk  = 32 * spanRows
+)
+
+// A slab holds a group of columns' training bins row by row, so that one read fetches them all.
+type slab struct {
+	narrow    []uint8
+	wide      []uint16
+	lanes     int // even, since the assembly takes them in pairs
+	stride    int // bins from one row to the next
+	laneCells int // bins from one lane to the next in a member's histogram
+	panels    []panel
+}
+
+// A panel is up to eight columns of a slab, which are scanned together.
+type panel struct {
+	columns []int32
+	bins    int
+	offset  int // in a plane's bins; each panel has one more, for the leaf's total
+	// ordered has all bits set in the lanes whose sums run on from bin to bin.
+	ordered  laneMask
+	tries    [2]laneMask
+	worth    gains
+	monotone [panelLanes]int
+}
+
+type (
+	laneMask [panelLanes]int32
+	gains    [panelLanes]float32
+	binSums  struct{ h, g [panelLanes]int32 }
+)
+
+// A home is where a column's histograms lie.
+type home struct{ panel, lane int }
+
+func (f *fit) layOutColumns() {
+	f.homes = make([]home, len(f.Columns))
+	f.panels = make([]panel, 0, len(f.Groups)*kernels.GroupLanes/panelLanes)
+	for _, group := range f.Groups {
+		s := slab{lanes: (len(group) + 1) &^ 1, laneCells: narrowLaneCells}
+		s.stride = 1 << bits.Len(uint(s.lanes-1))
+		if first := &f.Columns[group[0]]; first.Wide != nil {
+			s.wide, s.laneCells = allocate[uint16](&f.memory, f.TrainRows*s.stride), first.Bins+8
+		} else {
+			s.narrow = allocate[uint8](&f.memory, f.TrainRows*s.stride)
+		}
+		start := len(f.panels)
+		for columns := range slices.Chunk(group, panelLanes) {
+			f.addPanel(columns)
+		}
+		s.panels = f.panels[start:]
+		f.slabs = append(f.slabs, s)
+	}
+
+	pieces := (f.TrainRows + longestChunk - 1) / longestChunk
+	f.team.For(len(f.slabs)*pieces, func(_, task int) {
+		s, first := &f.slabs[task/pieces], task%pieces*longestChunk
+		for span := range (rowRange{first, min(first+longestChunk, f.TrainRows)}).spans {
+			for lane, c := range f.Groups[task/pieces] {
+				if column := &f.Columns[c]; s.wide != nil {
+					scatter(s.wide[span.first*s.stride+lane:], column.Wide[span.first:span.end], s.stride)
+				} else {
+					scatter(s.narrow[span.first*s.stride+lane:], column.Narrow[span.first:span.end], s.stride)
+				}
+			}
+		}
+	})
+}
+
+func (f *fit) addPanel(columns []int32) {
+	p := panel{columns: columns, bins: f.Columns[columns[0]].Bins, offset: f.slotBins}
+	for lane, c := range columns {
+		column := &f.Columns[c]
+		f.homes[c] = home{len(f.panels), lane}
+		p.ordered[lane] = allBits(!column.OneHot)
+		p.tries[0][lane], p.tries[1][lane] = allBits(f.Tries(column, 0)), allBits(f.Tries(column, 1))
+		p.worth[lane], p.monotone[lane] = 1-column.Penalty, column.Monotone
+	}
+	f.slotBins += p.bins + 1
+	f.panels = append(f.panels, p)
+}
+
+func allBits(set bool) int32 {
+	if set {
+		return -1
+	}
+	return 0
+}
+
+func scatter[T any](to, from []T, stride int) {
+	for i, value := range from {
+		to[i*stride] = value
+	}
+}
+
+// histogram returns a panel's sums in a slot: for each plane, its bins and then the total.
+func (f *fit) histogram(slot int, p *panel) []binSums {
+	return f.pool[(slot*f.slotBins+p.offset)*f.Planes:][:(p.bins+1)*f.Planes]
+}
+
+type rowRange struct{ first, end int }
+
+func (r rowRange) size() int { return r.end - r.first }
+
+func (r rowRange) spans(yield func(rowRange) bool) {
+	for first := r.first; first < r.end && yield(rowRange{first, min(first+spanRows, r.end)}); first += spanRows {
+	}
+}
+
+// A chunk is a run of rows that one thread sorts into leaves, within its own cache.
+type chunk struct {
+	rowRange
+	// rows lists them leaf by leaf: first those drawn for the split search, then the others.
+	rows          []int32
+	drawn, others []segment // by leaf
+}
+
+type segment struct{ first, end int32 }
+
+func (s segment) size() int { return int(s.end - s.first) }
+
+func (f *fit) layOutRows() {
+	size := min(max(f.TrainRows/(2*f.team.Size()), shortestChunk), longestChunk)
+	size = (max(size, 8*f.MaxLeaves) + 63) &^ 63
+	rows := allocate[int32](&f.memory, f.Rows)
+	cut := func(first, end int) {
+		for ; first < end; first += size {
+			r := rowRange{first, min(first+size, end)}
+			segments := allocate[segment](&f.memory, 2*f.MaxLeaves)
+			f.chunks = append(f.chunks, chunk{r, rows[r.first:r.end], segments[:f.MaxLeaves], segments[f.MaxLeaves:]})
+			f.largestChunk = max(f.largestChunk, r.size())
+		}
+	}
+	cut(0, f.TrainRows)
+	f.trainChunks = len(f.chunks)
+	cut(f.TrainRows, f.Rows)
+}

@@ -1,0 +1,157 @@
+package cpu
+
+import "podium/kernels"
+
+// sortRows notes each row's leaf, so that the passes after it can read the rows in order.
+func (f *fit) sortRows() {
+	if f.sorted {
+		return
+	}
+	f.sorted = true
+	f.team.For(len(f.chunks), func(_, i int) {
+		c, leafOf := &f.chunks[i], f.leafOf
+		for leaf := range f.leaves {
+			for _, s := range [...]segment{c.drawn[leaf], c.others[leaf]} {
+				for _, row := range c.rows[s.first:s.end] {
+					leafOf[row] = uint16(leaf)
+				}
+			}
+		}
+	})
+}
+
+// parts returns how many parts of the training rows keep the threads busy, given tasks for each part.
+func (f *fit) parts(tasks int) int { return min((f.team.Size()+tasks-1)/tasks, f.trainChunks) }
+
+func (f *fit) part(i, parts int) rowRange {
+	return rowRange{i * f.TrainRows / parts, (i + 1) * f.TrainRows / parts}
+}
+
+func (f *fit) NewtonStep(damping float32) {
+	f.sortRows()
+	scales := func(k int) (g, h float32) {
+		m := f.magnitudes[f.output+k]
+		return kernels.Scale(m.G, f.TrainRows, kernels.LeafBits), kernels.Scale(m.H, f.TrainRows, kernels.LeafBits)
+	}
+	parts, stride := f.parts(f.TreeOutputs), len(f.leaves)+4
+	sums := make([]kernels.LeafSums, f.TreeOutputs*parts*stride)
+	f.team.For(f.TreeOutputs*parts, func(_, task int) {
+		rows := f.part(task%parts, parts)
+		g, h := f.derivatives(task/parts, rows)
+		gScale, hScale := scales(task / parts)
+		sumLeaves(sums[task*stride:], f.leafOf[rows.first:rows.end], g, h, gScale, hScale)
+	})
+
+	for i := range f.leaves {
+		l := &f.leaves[i]
+		l.hessian = 0
+		for k := range f.TreeOutputs {
+			var sum kernels.LeafSums
+			for task := k * parts; task < (k+1)*parts; task++ {
+				sum.G += sums[task*stride+i].G
+				sum.H += sums[task*stride+i].H
+			}
+			gScale, hScale := scales(k)
+			g, h := float64(sum.G)/float64(gScale), float64(sum.H)/float64(hScale)
+			value := &f.values[i*f.TreeOutputs+k]
+			*value = f.NewtonValue(*value, g, h, damping, l.bounds)
+			l.hessian += h
+		}
+	}
+}
+
+func (f *fit) QuantileStep(digit int) {
+	parts := f.parts(1)
+	buckets := make([][256]uint64, parts*len(f.leaves))
+	f.team.For(parts, func(_, part int) {
+		own, rows := buckets[part*len(f.leaves):], f.part(part, parts)
+		for row := rows.first; row < rows.end; row++ {
+			leaf := f.leafOf[row]
+			if bucket, ok := f.leaves[leaf].quantile.Bucket(f.Target[row]-f.Plan.Scores[row], digit); ok {
+				own[leaf][bucket] += kernels.Units(f.Weight[row])
+			}
+		}
+	})
+	for i := range f.leaves {
+		for part := 1; part < parts; part++ {
+			for bucket, weight := range &buckets[part*len(f.leaves)+i] {
+				buckets[i][bucket] += weight
+			}
+		}
+		l := &f.leaves[i]
+		l.quantile.Narrow(&buckets[i], digit, f.LossParameter, f.treeNumber)
+		if digit == kernels.QuantileDigits-1 {
+			f.values[i] = f.QuantileValue(l.quantile, l.bounds)
+		}
+	}
+}
+
+func (f *fit) Try() {
+	if f.trial == nil {
+		f.trial = allocate[float32](&f.memory, len(f.Plan.Scores))
+	}
+	if f.TreeOutputs < f.Outputs {
+		copy(f.trial, f.Plan.Scores)
+	}
+	f.addValues(f.trial, f.trainChunks, f.output, f.values, 1)
+}
+
+func (f *fit) Commit() {
+	tree := kernels.Tree{
+		Splits: f.splits, Output: f.output, Values: f.values,
+		Rows: make([]int64, len(f.leaves)), Hessians: make([]float64, len(f.leaves)),
+	}
+	for i := range tree.Values {
+		tree.Values[i] *= f.LearningRate
+	}
+	for i := range f.leaves {
+		tree.Hessians[i] = f.leaves[i].hessian
+		for c := range f.trainChunks {
+			tree.Rows[i] += int64(f.chunks[c].drawn[i].size() + f.chunks[c].others[i].size())
+		}
+	}
+	f.addValues(f.Plan.Scores, len(f.chunks), f.output, tree.Values, 1)
+	f.trees = append(f.trees, tree)
+	f.treeNumber++
+}
+
+func (f *fit) AddTree(tree *kernels.Tree, factor float64) {
+	f.team.For(len(f.chunks), func(_, i int) {
+		for row := f.chunks[i].first; row < f.chunks[i].end; row++ {
+			f.leafOf[row] = uint16(tree.Leaf(f.Columns, row))
+		}
+	})
+	f.addValues(f.Plan.Scores, len(f.chunks), tree.Output, tree.Values, factor)
+}
+
+// addValues sets, for the rows of the first chunks, the scores plus a multiple of their leaves' values.
+func (f *fit) addValues(to []float32, chunks, output int, values []float64, factor float64) {
+	leaves := len(values) / f.TreeOutputs
+	steps := make([]float32, len(values))
+	for i, value := range values {
+		steps[i%f.TreeOutputs*leaves+i/f.TreeOutputs] = float32(value * factor)
+	}
+	f.team.For(chunks, func(_, i int) {
+		c := &f.chunks[i]
+		for k := range f.TreeOutputs {
+			first := (output+k)*f.Rows + c.first
+			addSteps(to[first:], f.Plan.Scores[first:], f.leafOf[c.first:c.end], steps[k*leaves:])
+		}
+	})
+}
+
+func sumLeaves(sums []kernels.LeafSums, leafOf []uint16, g, h []float32, gScale, hScale float32) {
+	g, h = g[:len(leafOf)], h[:len(leafOf)]
+	for i, leaf := range leafOf {
+		sum := &sums[leaf]
+		sum.G += int64(g[i] * gScale)
+		sum.H += int64(h[i] * hScale)
+	}
+}
+
+func addSteps(to, from []float32, leafOf []uint16, steps []float32) {
+	to, from = to[:len(leafOf)], from[:len(leafOf)]
+	for i, leaf := range leafOf {
+		to[i] = from[i] + steps[leaf]
+	}
+}

@@ -1,0 +1,43 @@
+package cpu
+
+import "podium/kernels"
+
+// loops are the inner loops. plainLoops says what each computes; simdLoops must give the same bits.
+type loops struct {
+	name string
+
+	squared, logistic func(g, h, scores, target []float32)
+	softmax           func(g, h []float32, stride int, scores []float32, scoreStride int, target []float32, classes int, factor float32)
+	logisticValues    func(values, scores, target []float32)
+	softmaxValues     func(values, scores []float32, stride int, target []float32, classes int)
+
+	weigh      func(to, from, weights []float32, limit float32) uint64
+	rowWeights func(sizes []float32, s *kernels.Settings, stream kernels.Stream, first int, threshold float32)
+	round      func(cells []kernels.Cell, g, h []float32, rules *kernels.Rules, stream kernels.Stream, first int)
+
+	addRows  func(histogram []kernels.Cell, s *slab, firstLane, lanes int, cells []kernels.Cell, width int, rows []int32)
+	cumulate func(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask, add bool)
+	addGains func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules)
+	bestBins func(sums []gains, worth, bonus gains) (merits gains, bins [panelLanes]int32)
+
+	partition func(rows, scratch []int32, column *kernels.Column, split *kernels.Split) int
+}
+
+var plainLoops = loops{
+	name:           "plain Go",
+	squared:        func(g, h, scores, target []float32) { derive(kernels.Squared, 0, g, h, scores, target) },
+	logistic:       func(g, h, scores, target []float32) { derive(kernels.Logistic, 0, g, h, scores, target) },
+	softmax:        softmax,
+	logisticValues: func(values, scores, target []float32) { lossValues(kernels.Logistic, 0, values, scores, target) },
+	softmaxValues:  softmaxValues,
+	weigh:          weigh,
+	rowWeights:     rowWeights,
+	round:          round,
+	addRows:        addRows,
+	cumulate:       cumulate,
+	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules) {
+		addConstrainedGains(to, histogram, low, allowed, rules, new([panelLanes]int), kernels.Unbounded)
+	},
+	bestBins:  bestBins,
+	partition: partition,
+}

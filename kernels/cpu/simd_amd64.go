@@ -1,0 +1,142 @@
+package cpu
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"podium/kernels"
+)
+
+//go:generate go run -C _generate . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg cpu
+
+// whole returns the rows that fill whole vectors. The plain loops finish the others.
+func whole(rows int) int { return rows &^ 7 }
+
+// counter returns what the assembly's first draw mixes.
+func counter(stream kernels.Stream, first int) uint32 {
+	return uint32(stream) + uint32(first)*kernels.DrawStride
+}
+
+var simdLoops = loops{
+	name:     "AVX2",
+	squared:  withPlainTail(squaredAVX2, plainLoops.squared),
+	logistic: withPlainTail(logisticAVX2, plainLoops.logistic),
+
+	softmax: func(g, h []float32, stride int, scores []float32, scoreStride int, target []float32, classes int, factor float32) {
+		n := whole(len(target))
+		if n > 0 {
+			softmaxAVX2(&g[0], &h[0], &scores[0], &target[0], n, classes, 4*stride, 4*scoreStride, factor)
+		}
+		softmax(g[n:], h[n:], stride, scores[n:], scoreStride, target[n:], classes, factor)
+	},
+	logisticValues: func(values, scores, target []float32) {
+		n := whole(len(values))
+		if n > 0 {
+			logisticValuesAVX2(&values[0], &scores[0], &target[0], n)
+		}
+		plainLoops.logisticValues(values[n:], scores[n:], target[n:])
+	},
+	softmaxValues: func(values, scores []float32, stride int, target []float32, classes int) {
+		n := whole(len(values))
+		if n > 0 {
+			softmaxValuesAVX2(&values[0], &scores[0], &target[0], n, classes, 4*stride)
+		}
+		softmaxValues(values[n:], scores[n:], stride, target[n:], classes)
+	},
+	weigh: func(to, from, weights []float32, limit float32) uint64 {
+		var units [4]uint64
+		n := whole(len(weights))
+		if n > 0 {
+			weighAVX2(&to[0], &from[0], &weights[0], n, limit, &units)
+		}
+		return units[0] + units[1] + units[2] + units[3] + weigh(to[n:], from[n:], weights[n:], limit)
+	},
+	rowWeights: func(sizes []float32, s *kernels.Settings, stream kernels.Stream, first int, threshold float32) {
+		n := whole(len(sizes))
+		switch {
+		case n == 0 || s.Bootstrap == kernels.Bayesian:
+			n = 0
+		case s.Bootstrap == kernels.MVS:
+			rowWeightsAVX2(&sizes[0], n, counter(stream, first), threshold, math.MaxFloat32)
+		default: // Bernoulli is MVS on rows of one size, with no weight above 1
+			for i := range sizes {
+				sizes[i] = s.Subsample
+			}
+			rowWeightsAVX2(&sizes[0], n, counter(stream, first), 1, 1)
+		}
+		rowWeights(sizes[n:], s, stream, first+n, threshold)
+	},
+	round: func(cells []kernels.Cell, g, h []float32, rules *kernels.Rules, stream kernels.Stream, first int) {
+		n := whole(len(g))
+		if n > 0 {
+			roundAVX2(&cells[0].H, &g[0], &h[0], n, counter(stream, first), rules.GScale, rules.HScale)
+		}
+		round(cells[n:], g[n:], h[n:], rules, stream, first+n)
+	},
+
+	addRows: func(histogram []kernels.Cell, s *slab, firstLane, lanes int, cells []kernels.Cell, width int, rows []int32) {
+		if len(rows) == 0 {
+			return
+		}
+		bins, wide := firstBin(s.narrow, s.wide, firstLane)
+		rowShift := bits.TrailingZeros(uint(s.stride)) + wide
+		start := &histogram[firstLane*s.laneCells*width].H
+		addRowsAVX2[wide][width/2](start, bins, &cells[0].H, &rows[0], len(rows), lanes, rowShift, 8*s.laneCells*width)
+	},
+	cumulate: func(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask, add bool) {
+		var parentStart *int32
+		if parent != nil {
+			parentStart = &parent[0].h[0]
+		}
+		cumulateAVX2(&sums[0].h[0], parentStart, &cells[0].H, len(sums)-1, 8*laneStride, 8*binStride, &ordered[0], allBits(add))
+	},
+	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, r *kernels.Rules) {
+		outputs := len(histogram) / (len(to) + 1)
+		if r.MinRows > 1 {
+			outputs--
+		}
+		if low == 0 {
+			addGains0AVX2(&to[0][0], &histogram[0].h[0], len(to), outputs, &allowed[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
+		} else {
+			addGains1AVX2(&to[0][0], &histogram[0].h[0], len(to), outputs, &allowed[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
+		}
+	},
+	bestBins: func(sums []gains, worth, bonus gains) (merits gains, bins [panelLanes]int32) {
+		bestBinsAVX2(&sums[0][0], len(sums), &worth[0], &bonus[0], &merits[0], &bins[0])
+		return merits, bins
+	},
+	partition: func(rows, scratch []int32, column *kernels.Column, split *kernels.Split) int {
+		bins, wide := firstBin(column.Narrow, column.Wide, 0)
+		inside := partitions[wide](&rows[0], &scratch[0], len(rows), bins, int(split.Low), int(split.High-split.Low)+1)
+		copy(rows[inside:], scratch)
+		return inside
+	},
+}
+
+// The routines by bin width, and then by cell width.
+var (
+	addRowsAVX2 = [2][3]func(histogram *int32, bins *byte, cells, rows *int32, n, lanes, rowShift, laneBytes int){
+		{addRows8x1AVX2, addRows8x2AVX2, addRows8x4AVX2},
+		{addRows16x1AVX2, addRows16x2AVX2, addRows16x4AVX2},
+	}
+	partitions = [2]func(rows, scratch *int32, n int, bins *byte, low, count int) int{partition8, partition16}
+)
+
+// firstBin returns the address of a bin in whichever storage is set, and 1 if that is the wide one.
+func firstBin(narrow []uint8, wide []uint16, i int) (*byte, int) {
+	if wide != nil {
+		return (*byte)(unsafe.Pointer(&wide[i])), 1
+	}
+	return &narrow[i], 0
+}
+
+func withPlainTail(simd func(g, h, scores, target *float32, n int), plain func(g, h, scores, target []float32)) func(g, h, scores, target []float32) {
+	return func(g, h, scores, target []float32) {
+		n := whole(len(target))
+		if n > 0 {
+			simd(&g[0], &h[0], &scores[0], &target[0], n)
+		}
+		plain(g[n:], h[n:], scores[n:], target[n:])
+	}
+}

@@ -1,0 +1,49 @@
+package boost
+
+import "slices"
+
+func (b *booster) validates() bool { return b.plan.Rows > b.plan.TrainRows }
+
+func (b *booster) stopsEarly() bool { return b.validates() && b.options.Params.EarlyStoppingRounds > 0 }
+
+// evaluates reports whether the host scores every round, which then makes a block of its own.
+func (b *booster) evaluates() bool { return b.stopsEarly() && b.options.Evaluate != nil }
+
+// roundsLeft returns how many rounds will run even if none of them improves.
+func (b *booster) roundsLeft() int {
+	last := b.options.Params.Iterations
+	if b.stopsEarly() {
+		last = min(last, b.result.Rounds+b.options.Params.EarlyStoppingRounds)
+	}
+	return last - b.rounds
+}
+
+// collect takes the finished trees and rounds from the device, and keeps track of the best round.
+func (b *booster) collect() error {
+	trees, rounds, err := b.fit.Collect()
+	if err != nil {
+		return err
+	}
+	r := &b.result
+	r.Trees = append(r.Trees, trees...)
+	for _, losses := range rounds {
+		b.rounds++
+		r.TrainLoss = append(r.TrainLoss, b.units.loss(losses.Train, b.units.measuredWeight))
+		if b.validates() {
+			r.ValidLoss = append(r.ValidLoss, b.units.loss(losses.Valid, b.units.validWeight))
+		}
+		score := losses.Valid.Total()
+		if b.evaluates() {
+			scores, err := b.fit.Scores()
+			if err != nil {
+				return err
+			}
+			score = b.options.Evaluate(b.units.rawScores(scores))
+		}
+		if score < b.bestScore || b.rounds == 1 || !b.stopsEarly() {
+			r.Rounds, b.bestScore = b.rounds, score
+			b.dropout.best = slices.Clone(b.dropout.weights)
+		}
+	}
+	return nil
+}
