@@ -27,7 +27,11 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
 	for _, newCommand := range []func() *cobra.Command{
-		// One constructor a line.
+		newServeCommand,
+		newWorkerCommand,
+		newImportCommand,
+		newRunCommand,
+		newRunsCommand,
 		newPredictCommand,
 		newExportCommand,
 		newParamsCommand,
@@ -36,6 +40,16 @@ func newRootCommand() *cobra.Command {
 		root.AddCommand(newCommand())
 	}
 	return root
+}
+
+// exactly accepts the named arguments and no others.
+func exactly(names ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != len(names) {
+			return fmt.Errorf("%s takes %s (see %s --help)", command.Name(), strings.Join(names, " and "), command.CommandPath())
+		}
+		return nil
+	}
 }
 
 // exitStatus ends the program with a status and no message, for a child process that has already printed its own.

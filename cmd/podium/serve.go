@@ -1,0 +1,27 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"podium/server"
+)
+
+const defaultAddress = "127.0.0.1:8417"
+
+func newServeCommand() *cobra.Command {
+	var options server.Options
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Start the dashboard, the API and a worker for each device",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			options.Ready = func(url string) { fmt.Fprintln(command.OutOrStdout(), "Podium's dashboard is at", url) }
+			return server.Serve(command.Context(), options)
+		},
+	}
+	command.Flags().StringVar(&options.Folder, "data", "podium-data", "folder that keeps competitions, runs and files")
+	command.Flags().StringVar(&options.Listen, "listen", defaultAddress, "loopback address to listen on; port 0 picks a free one")
+	return command
+}

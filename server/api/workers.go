@@ -1,0 +1,57 @@
+package api
+
+import (
+	"podium/kernels"
+	"podium/store"
+)
+
+// WorkerPrefix is the path of the routes that only workers may call. They are not in the OpenAPI document.
+const WorkerPrefix = Prefix + "/worker"
+
+// An Assignment is all that a worker needs to know for a job.
+type Assignment struct {
+	Kind   store.JobKind  `json:"kind"`
+	Fold   int            `json:"fold"`
+	Title  string         `json:"title"`
+	Data   store.Data     `json:"data"`
+	Params map[string]any `json:"params"`
+	// Folds is the hash of the frozen folds.
+	Folds string `json:"folds"`
+	// Alone is set once a worker has died on the job: it then shares the device with no other.
+	Alone bool `json:"alone"`
+	// Fits lists the run's fits for the steps that follow the folds: the folds in order, then any refit.
+	Fits []FinishedFit `json:"fits"`
+	// Notices are those that the run has so far.
+	Notices []string `json:"notices"`
+}
+
+// A FinishedFit is an earlier job's result, and the hash of its output.
+type FinishedFit struct {
+	store.FitResult
+	Output string `json:"output"`
+}
+
+// A JobStart says who begins a job.
+type JobStart struct {
+	Device  kernels.Info `json:"device"`
+	Version string       `json:"version"`
+}
+
+// A Heartbeat says that a worker still has a job, and how far it is.
+type Heartbeat struct {
+	Trees    int     `json:"trees"`
+	MaxTrees int     `json:"max_trees"`
+	Seconds  float64 `json:"seconds"`
+	// Curve replaces the rounds from From on.
+	From  int         `json:"from"`
+	Curve store.Curve `json:"curve"`
+}
+
+// A JobFailure is why a job cannot be done.
+type JobFailure struct {
+	Cause string `json:"cause"`
+}
+
+// DeliveryPart names the part that holds a store.Delivery, in the multipart body that finishes a job.
+// The other parts are files, named for their roles.
+const DeliveryPart = "delivery"

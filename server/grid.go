@@ -1,0 +1,172 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"podium/kernels"
+	"podium/kernels/devices"
+	"podium/server/api"
+	"podium/store"
+	"podium/trainer"
+	"podium/trainer/folds"
+	"podium/trainer/params"
+	"podium/trainer/table"
+)
+
+// queueRuns checks every run that a request asks for, and then queues them all.
+func (s *server) queueRuns(ctx context.Context, competition int64, request api.NewRuns) ([]api.Run, error) {
+	defer s.lock(competition)()
+	c, err := s.readyCompetition(ctx, competition)
+	if err != nil {
+		return nil, err
+	}
+	template, err := runTemplate(c, request)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := s.resolveDevices(ctx, request.Devices)
+	if err != nil {
+		return nil, err
+	}
+	grid, err := expand(request, len(chosen))
+	if err != nil {
+		return nil, err
+	}
+	var columns []string
+	for _, column := range c.Survey.Columns {
+		columns = append(columns, column.Name)
+	}
+
+	var runs []*store.Run
+	for _, point := range grid {
+		if err := trainer.CheckParams(point, c.Data.Task, c.Data.Classes, columns); err != nil {
+			return nil, invalid("%w", err)
+		}
+		if table.Find(c.Data.LeftOut, point.BaselineColumn) >= 0 {
+			return nil, invalid("baseline_column is added to every prediction, but test has no column %q", point.BaselineColumn)
+		}
+		for _, device := range chosen {
+			run := template
+			run.Device, run.Params, run.Refit, run.BorderCount = device, given(point), point.Refit, point.BorderCount
+			run.Report.Notices = point.Notices()
+			runs = append(runs, &run)
+		}
+	}
+	if err := s.store.CreateRuns(ctx, runs); err != nil {
+		return nil, err
+	}
+	return s.describeRuns(ctx, runs)
+}
+
+// runTemplate returns what a request's runs have in common.
+func runTemplate(c *store.Competition, request api.NewRuns) (run store.Run, err error) {
+	run = store.Run{CompetitionID: c.ID, Kind: store.TrainedRun, Version: devices.Version(), Metric: c.Data.Metric, Data: c.Data}
+	if request.Name != "" {
+		if run.Name, err = checkName(request.Name); err != nil {
+			return run, err
+		}
+	}
+	var names []string
+	for _, scheme := range c.FoldSchemes {
+		names = append(names, scheme.Name)
+	}
+	position := slices.Index(names, cmp.Or(request.FoldScheme, names[0]))
+	if position < 0 {
+		return run, invalid("there is no fold scheme named %q; the competition has %q", request.FoldScheme, names)
+	}
+	run.FoldScheme = c.FoldSchemes[position]
+	if column := run.FoldScheme.Column; run.FoldScheme.Kind == folds.Column && !slices.Contains(run.Data.LeftOut, column) {
+		run.Data.LeftOut = append(slices.Clone(run.Data.LeftOut), column)
+	}
+	return run, nil
+}
+
+func (s *server) resolveDevices(ctx context.Context, names []string) ([]kernels.Info, error) {
+	if len(names) == 0 {
+		names = []string{"auto"}
+	}
+	var chosen []kernels.Info
+	for _, name := range names {
+		device, err := s.workers.Resolve(ctx, strings.TrimSpace(name))
+		if err != nil {
+			return nil, invalid("%w", err)
+		}
+		if !slices.ContainsFunc(chosen, func(other kernels.Info) bool { return other.ID == device.ID }) {
+			chosen = append(chosen, device)
+		}
+	}
+	return chosen, nil
+}
+
+// expand returns the different parameters that a request's lists combine to.
+func expand(request api.NewRuns, deviceCount int) ([]params.Params, error) {
+	axes := map[string][]any{}
+	for name, value := range request.Params {
+		axes[name] = alternatives(name, value)
+	}
+	maps.Copy(axes, request.Grid)
+
+	combinations := []map[string]any{{}}
+	for _, name := range slices.Sorted(maps.Keys(axes)) {
+		if len(axes[name]) == 0 {
+			return nil, invalid("the list of values for %q is empty", name)
+		}
+		if len(combinations)*len(axes[name])*deviceCount > limits.GridRuns {
+			return nil, invalid("a grid can have at most %d runs; shorten its lists", limits.GridRuns)
+		}
+		var longer []map[string]any
+		for _, combination := range combinations {
+			for _, value := range axes[name] {
+				next := maps.Clone(combination)
+				next[name] = value
+				longer = append(longer, next)
+			}
+		}
+		combinations = longer
+	}
+
+	var grid []params.Params
+	seen := map[string]bool{}
+	for _, combination := range combinations {
+		point, err := params.Parse(combination)
+		if err != nil {
+			return nil, invalid("%w", err)
+		}
+		if key := fmt.Sprintf("%#v", given(point)); !seen[key] {
+			seen[key], grid = true, append(grid, point)
+		}
+	}
+	return grid, nil
+}
+
+// alternatives splits a list such as [32, 128] or "32,128", if it is given for a parameter that takes one value.
+func alternatives(name string, value any) []any {
+	if params.TakesList(name) {
+		return []any{value}
+	}
+	switch value := value.(type) {
+	case []any:
+		return value
+	case string:
+		if strings.Contains(value, ",") {
+			var values []any
+			for item := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(",[]", r) }) {
+				values = append(values, strings.TrimSpace(item))
+			}
+			return values
+		}
+	}
+	return []any{value}
+}
+
+// given returns the parameters that have values of their own.
+func given(p params.Params) map[string]any {
+	values := p.Map()
+	maps.DeleteFunc(values, func(name string, _ any) bool { return !p.IsSet(name) })
+	return values
+}

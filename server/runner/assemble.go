@@ -1,0 +1,167 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"podium/server/api"
+	"podium/server/setup"
+	"podium/store"
+	"podium/trainer"
+	"podium/trainer/metric"
+	"podium/trainer/model"
+	"podium/trainer/submission"
+	"podium/trainer/table"
+)
+
+// assemble turns a run's fits into its score, model and predictions.
+func (j *job) assemble(ctx context.Context) (*product, error) {
+	start := time.Now()
+	in, err := j.load(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	outputs, models := make([]*fitOutput, len(j.Fits)), make([]*model.Model, len(j.Fits))
+	for i, fit := range j.Fits {
+		if outputs[i], models[i], err = j.fetchFit(ctx, fit); err != nil {
+			return nil, err
+		}
+	}
+	folds := len(in.splits)
+	var valid []metric.Predictions
+	for _, output := range outputs[:folds] {
+		valid = append(valid, output.Valid)
+	}
+	outOfFold, err := in.dataset.OutOfFold(in.splits, valid)
+	if err != nil {
+		return nil, err
+	}
+	final := model.Average(models[:folds]...)
+	if refitted := len(models) > folds; refitted {
+		final = models[folds]
+	}
+	final.Thresholds = outOfFold.Thresholds
+
+	made := &product{files: map[string]func(io.Writer) error{
+		store.ModelFile:     final.Save,
+		store.FeaturesFile:  asJSON(api.Features{Features: mergeFeatures(outputs[:folds]), Columns: final.Importance()}),
+		store.OutOfFoldFile: func(w io.Writer) error { return j.writeOutOfFold(w, in.dataset.Table, outOfFold) },
+	}}
+	if err := j.summarize(&made.Delivery, outputs, outOfFold); err != nil {
+		return nil, err
+	}
+	own := trainer.Seconds{Read: j.readSeconds}
+	if in.test != nil {
+		predictStart := time.Now()
+		predictions, err := final.Predict(in.test, 0)
+		if err != nil {
+			return nil, fmt.Errorf("predicting test: %w", err)
+		}
+		own.Predict = time.Since(predictStart).Seconds()
+		made.files[store.TestFile] = func(w io.Writer) error { return j.writePredictions(w, in.test.Column(j.Data.ID), predictions) }
+		made.files[store.SubmissionFile] = func(w io.Writer) error {
+			return setup.WriteSubmission(w, j.Data, in.test, in.sample, predictions, outOfFold.Thresholds)
+		}
+	}
+	own.Total = time.Since(start).Seconds()
+	addSeconds(&made.Outcome.Seconds, own, 1)
+	j.log = append(j.log, fmt.Sprintf("Finished: %s %.6g ± %.2g on %d out-of-fold rows.", j.Data.Metric, outOfFold.Score, outOfFold.Spread, len(outOfFold.Rows)))
+	return made, nil
+}
+
+// summarize adds the fits' figures up to the run's.
+func (j *job) summarize(run *store.Delivery, outputs []*fitOutput, outOfFold trainer.OutOfFold) error {
+	outcome, report := &run.Outcome, &run.Report
+	outcome.Score, outcome.Spread = finite(outOfFold.Score), finite(outOfFold.Spread)
+	report.Thresholds, report.Notices, report.PeakMemoryBytes = withoutInfinities(outOfFold.Thresholds), j.Notices, j.measureMemory()
+	trees := 0
+	for fold, score := range outOfFold.FoldScores {
+		report.FoldScores, trees = append(report.FoldScores, finite(score)), trees+j.Fits[fold].Trees
+	}
+	outcome.Trees = int(math.Round(float64(trees) / float64(len(outOfFold.FoldScores))))
+	for _, feature := range outputs[0].Features {
+		outcome.Bins += feature.Bins
+	}
+	var fingerprints []string
+	for i, fit := range j.Fits {
+		fingerprints = append(fingerprints, fit.Fingerprint)
+		addSeconds(&outcome.Seconds, fit.Seconds, 1)
+		report.PeakMemoryBytes = max(report.PeakMemoryBytes, fit.PeakMemoryBytes)
+		report.DeviceMemoryBytes = max(report.DeviceMemoryBytes, fit.DeviceMemoryBytes)
+		for _, notice := range outputs[i].Notices {
+			if !slices.Contains(report.Notices, notice) {
+				report.Notices, j.log = append(report.Notices, notice), append(j.log, notice)
+			}
+		}
+	}
+	outcome.Fingerprint = model.CombineFingerprints(fingerprints)
+	return json.Unmarshal(outputs[0].Params, &report.ResolvedParams)
+}
+
+// mergeFeatures lists the features of all folds, which may have combined different categories.
+func mergeFeatures(folds []*fitOutput) []api.Feature {
+	var merged []api.Feature
+	positions := map[string]int{}
+	for _, fold := range folds {
+		for _, feature := range fold.Features {
+			if _, seen := positions[feature.Name]; !seen {
+				positions[feature.Name] = len(merged)
+				merged = append(merged, api.Feature{Name: feature.Name, Kind: feature.Kind, Bins: feature.Bins, Borders: withoutInfinities(feature.Borders)})
+			}
+			merged[positions[feature.Name]].Importance += feature.Importance / float64(len(folds))
+		}
+	}
+	slices.SortStableFunc(merged, func(a, b api.Feature) int { return cmp.Compare(b.Importance, a.Importance) })
+	return merged
+}
+
+// withoutInfinities returns values that JSON can hold.
+func withoutInfinities(values []float64) (bounded []float64) {
+	for _, value := range values {
+		bounded = append(bounded, max(-math.MaxFloat64, min(value, math.MaxFloat64)))
+	}
+	return bounded
+}
+
+// writeOutOfFold writes the validated rows, by id, or by row number from 0 if train has no id.
+func (j *job) writeOutOfFold(w io.Writer, train *table.Table, outOfFold trainer.OutOfFold) error {
+	if ids := train.Column(j.Data.ID); ids != nil {
+		return j.writePredictions(w, ids.Take(outOfFold.Rows), outOfFold.Predictions)
+	}
+	numbers := &table.Column{Name: "row", Kind: table.Categorical}
+	for i, row := range outOfFold.Rows {
+		numbers.Codes, numbers.Levels = append(numbers.Codes, int32(i)), append(numbers.Levels, strconv.Itoa(int(row)))
+	}
+	return j.writePredictions(w, numbers, outOfFold.Predictions)
+}
+
+// writePredictions writes values or probabilities as podium predict does. The ids may be nil.
+func (j *job) writePredictions(w io.Writer, ids *table.Column, predictions metric.Predictions) error {
+	layout := submission.Default("", j.Data.Targets[0], j.Data.Task, j.Data.Classes)
+	if ids != nil {
+		layout.ID = ids.Name
+	}
+	return submission.Write(w, layout, submission.Content{IDs: ids, Predictions: predictions})
+}
+
+// explain summarises SHAP values on one thread, so as to take little from the runs that are training.
+func (j *job) explain(ctx context.Context) (*product, error) {
+	in, err := j.load(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	last := len(in.splits) - 1
+	_, fitted, err := j.fetchFit(ctx, j.Fits[last])
+	if err != nil {
+		return nil, err
+	}
+	summary, err := fitted.Summarize(in.dataset.Table.Take(in.splits[last].Valid), 1)
+	return &product{files: map[string]func(io.Writer) error{store.SHAPFile: asJSON(summary)}}, err
+}

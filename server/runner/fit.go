@@ -1,0 +1,140 @@
+package runner
+
+import (
+	"context"
+	"encoding/gob"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"podium/store"
+	"podium/trainer"
+	"podium/trainer/metric"
+	"podium/trainer/params"
+)
+
+// A fitOutput is what a fit leaves for the run's later steps. In its file, the model follows it.
+type fitOutput struct {
+	// Params is the resolved parameters as JSON.
+	Params   []byte
+	Valid    metric.Predictions
+	Features []trainer.FeatureReport
+	Notices  []string
+}
+
+// fit trains one fold, or refits on all rows.
+func (j *job) fit(ctx context.Context) (*product, error) {
+	start := time.Now()
+	in, err := j.load(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	options := trainer.Options{Device: j.seat.device, Threads: j.seat.threads, Progress: j.progress}
+	if options.Params, err = params.Parse(j.Params); err != nil {
+		return nil, err
+	}
+	j.mutex.Lock()
+	j.heartbeat.Curve.Name = options.Params.EvalMetric
+	j.mutex.Unlock()
+
+	var fit *trainer.Fit
+	if j.Kind == store.RefitJob {
+		fit, err = j.refit(ctx, in.dataset, options)
+	} else {
+		fit, err = in.dataset.Fit(ctx, in.splits[j.Fold], options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	output := fitOutput{Valid: fit.Valid, Features: fit.Features, Notices: fit.Notices}
+	if output.Params, err = json.Marshal(fit.Params); err != nil {
+		return nil, err
+	}
+	result := &store.FitResult{
+		Score: finite(fit.Score), Fingerprint: fit.Model.Fingerprint(), Trees: fit.Trees, Grown: max(j.grown, len(fit.Curve.Train)),
+		PeakMemoryBytes: j.measureMemory(), DeviceMemoryBytes: fit.DeviceBytes,
+	}
+	fit.Seconds.Read, fit.Seconds.Total = j.readSeconds, time.Since(start).Seconds()
+	addSeconds(&result.Seconds, fit.Seconds, j.seat.seconds()/fit.Seconds.Total)
+
+	line := fmt.Sprintf("%s kept %d of %d trees in %.2f s", j.Title, result.Trees, result.Grown, result.Seconds.Total)
+	if result.Score != nil {
+		line += fmt.Sprintf(": %s %.6g", j.Data.Metric, fit.Score)
+	}
+	j.log = append(j.log, line+".")
+	curve := store.Curve{Name: fit.Curve.Name, Train: appendPoints(nil, fit.Curve.Train), Valid: appendPoints(nil, fit.Curve.Valid)}
+	return &product{store.Delivery{Result: result, Curve: curve}, map[string]func(io.Writer) error{
+		store.OutputFile: func(w io.Writer) error {
+			if err := gob.NewEncoder(w).Encode(output); err != nil {
+				return err
+			}
+			return fit.Model.Save(w)
+		},
+	}}, nil
+}
+
+func (j *job) refit(ctx context.Context, dataset *trainer.Dataset, options trainer.Options) (*trainer.Fit, error) {
+	first, _, err := j.fetchFit(ctx, j.Fits[0])
+	if err != nil {
+		return nil, err
+	}
+	var resolved params.Params
+	if err := json.Unmarshal(first.Params, &resolved); err != nil {
+		return nil, err
+	}
+	var trees []int
+	for _, fold := range j.Fits {
+		trees = append(trees, fold.Trees)
+	}
+	return dataset.Refit(ctx, resolved, trees, options)
+}
+
+// progress adds the trainer's news to the next heartbeat.
+func (j *job) progress(p trainer.Progress) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	beat := &j.heartbeat
+	if beat.Trees == 0 && p.Trees > 0 {
+		j.hurry <- struct{}{}
+	}
+	known := beat.From + len(beat.Curve.Train)
+	if startsAgain := p.Trees-len(p.Train) != beat.Trees-known; startsAgain || known > len(p.Train) {
+		// Each seed has its own curve.
+		known, beat.From, beat.Curve.Train, beat.Curve.Valid = 0, 0, nil, nil
+	}
+	beat.Curve.Train = appendPoints(beat.Curve.Train, p.Train[known:])
+	beat.Curve.Valid = appendPoints(beat.Curve.Valid, p.Valid[min(known, len(p.Valid)):])
+	beat.Trees, beat.MaxTrees, beat.Seconds = p.Trees, p.MaxTrees, j.seat.seconds()
+	j.grown += len(p.Train) - known
+}
+
+// appendPoints adds values to a curve. JSON has no NaN or infinity, so these are drawn as the largest number.
+func appendPoints(curve []float32, values []float64) []float32 {
+	for _, value := range values {
+		if !(math.Abs(value) <= math.MaxFloat32) {
+			value = math.MaxFloat32
+		}
+		curve = append(curve, float32(value))
+	}
+	return curve
+}
+
+func finite(value float64) *float64 {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return nil
+	}
+	return &value
+}
+
+// addSeconds adds a share of each phase to a sum.
+func addSeconds(sum *trainer.Seconds, s trainer.Seconds, share float64) {
+	sum.Read += share * s.Read
+	sum.Start += share * s.Start
+	sum.Bin += share * s.Bin
+	sum.Transfer += share * s.Transfer
+	sum.Boost += share * s.Boost
+	sum.Predict += share * s.Predict
+	sum.Total += share * s.Total
+}

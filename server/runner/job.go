@@ -1,0 +1,137 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"sync"
+	"time"
+
+	"podium/kernels/devices"
+	"podium/server/api"
+	"podium/store"
+)
+
+// heartbeatInterval is also how often curves move, and how soon a cancelled job stops.
+const heartbeatInterval = 250 * time.Millisecond
+
+// A job is one attempt in a worker's hands.
+type job struct {
+	*worker
+	api.Assignment
+	path string
+	// seat is the job's place on the device, and lease its hold on the cache.
+	seat  *seat
+	lease *lease
+	// readSeconds is the time that the job spent loading what the cache lacked.
+	readSeconds float64
+	log         []string
+
+	mutex      sync.Mutex
+	heartbeat  api.Heartbeat
+	peakMemory int64
+	// grown counts the rounds of all seeds.
+	grown int
+	// hurry asks for a heartbeat ahead of time.
+	hurry chan struct{}
+}
+
+// A product is what a job made: its results, and a way to write each of its files.
+type product struct {
+	store.Delivery
+	files map[string]func(io.Writer) error
+}
+
+func (j *job) do(ctx context.Context) (err error) {
+	defer catch(&err)
+	if err := j.server.Call(ctx, http.MethodGet, j.path, nil, &j.Assignment); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	j.hurry = make(chan struct{}, 1)
+	go j.beat(ctx, cancel)
+	j.lease = j.cache.lease()
+	defer j.lease.end()
+
+	made, err := j.make(ctx)
+	if err != nil {
+		return err
+	}
+	made.Log = j.log
+	return j.deliver(ctx, made)
+}
+
+func (j *job) make(ctx context.Context) (*product, error) {
+	if j.Kind.Trains() {
+		seat, err := j.lanes.take(ctx, j.Data.Cells, j.Alone)
+		if err != nil {
+			return nil, err
+		}
+		defer seat.leave()
+		j.seat = seat
+	}
+	// From here on, a death of the worker counts against this job.
+	start := api.JobStart{Device: j.lanes.info, Version: devices.Version()}
+	if err := j.server.Call(ctx, http.MethodPost, j.path+"/start", start, nil); err != nil {
+		return nil, err
+	}
+	switch j.Kind {
+	case store.AssembleJob:
+		return j.assemble(ctx)
+	case store.ExplainJob:
+		return j.explain(ctx)
+	}
+	return j.fit(ctx)
+}
+
+// beat sends heartbeats until the job ends, and ends it if the server no longer wants it.
+func (j *job) beat(ctx context.Context, cancel context.CancelCauseFunc) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-j.hurry:
+		case <-time.After(heartbeatInterval):
+		}
+		j.measureMemory()
+		j.mutex.Lock()
+		heartbeat := j.heartbeat
+		j.heartbeat.From += len(heartbeat.Curve.Train)
+		j.heartbeat.Curve.Train, j.heartbeat.Curve.Valid = nil, nil
+		j.mutex.Unlock()
+		if err := j.server.Call(ctx, http.MethodPost, j.path+"/heartbeat", heartbeat, nil); isStale(err) {
+			cancel(err)
+		}
+	}
+}
+
+// measureMemory returns the most memory that the process has been seen to hold during the job.
+func (j *job) measureMemory() int64 {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.peakMemory = max(j.peakMemory, residentBytes())
+	return j.peakMemory
+}
+
+func (j *job) deliver(ctx context.Context, made *product) error {
+	return j.server.Upload(ctx, j.path+"/finish", func(form *multipart.Writer) error {
+		made.files[api.DeliveryPart] = asJSON(made.Delivery)
+		for role, write := range made.files {
+			part, err := form.CreateFormField(role)
+			if err == nil {
+				err = write(part)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil)
+}
+
+func asJSON(value any) func(io.Writer) error {
+	return func(w io.Writer) error { return json.NewEncoder(w).Encode(value) }
+}

@@ -1,0 +1,144 @@
+// Package setup turns uploaded files into a competition that can be trained on.
+package setup
+
+import (
+	"archive/zip"
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"podium/store"
+	"podium/trainer/table"
+)
+
+// Limits on what one competition brings.
+const (
+	MaxFiles         = 200
+	MaxUnpackedBytes = table.MaxUnpackedBytes
+
+	// Kaggle's archives may hold one more level of them.
+	maxArchiveDepth = 2
+	maxNameBytes    = 255
+)
+
+// A Refusal is an error that the user's files or choices caused, and not the machine.
+type Refusal struct{ Cause error }
+
+func (r Refusal) Error() string { return r.Cause.Error() }
+func (r Refusal) Unwrap() error { return r.Cause }
+
+func refuse(format string, arguments ...any) error { return Refusal{fmt.Errorf(format, arguments...)} }
+
+// An Intake adds the files of one upload to a competition.
+type Intake struct {
+	// Title is the name of the first archive that held several tables.
+	Title string
+
+	store       *store.Store
+	batch       *store.Batch
+	competition *store.Competition
+	added       []store.CompetitionFile
+	unpacked    uint64
+}
+
+// NewIntake stores files in a batch, for a competition that is not changed until Finish.
+func NewIntake(records *store.Store, batch *store.Batch, competition *store.Competition) *Intake {
+	return &Intake{store: records, batch: batch, competition: competition}
+}
+
+// Add stores a file, or the tables in it if it is a zip archive. Any role but the three main ones means "infer it".
+func (in *Intake) Add(name string, role store.FileRole, content io.Reader) error {
+	if !slices.Contains(mainRoles, role) {
+		role = store.Unused
+	}
+	return in.add(name, role, content, 0)
+}
+
+func (in *Intake) add(name string, role store.FileRole, content io.Reader, depth int) error {
+	if name = baseName(name); len(name) > maxNameBytes {
+		return refuse("a file's name can have at most %d bytes: %.40q...", maxNameBytes, name)
+	}
+	if len(in.competition.Files)+len(in.added) >= MaxFiles {
+		return refuse("a competition can have at most %d files", MaxFiles)
+	}
+	hash, size, err := in.batch.Put(content)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	// With a role, an archive is one table, which the reader unpacks.
+	if role == store.Unused && depth < maxArchiveDepth && strings.EqualFold(path.Ext(name), ".zip") {
+		return in.unpack(name, hash, depth+1)
+	}
+	in.added = append(in.added, store.CompetitionFile{Name: name, Role: role, Hash: hash, Bytes: size})
+	return nil
+}
+
+// unpack stores an archive's tables by hash, so their paths in it are never used.
+func (in *Intake) unpack(name, hash string, depth int) error {
+	archive, err := zip.OpenReader(in.store.Path(hash))
+	if err != nil {
+		return refuse("%s is damaged or is not a zip archive: %w", name, err)
+	}
+	defer archive.Close()
+	entries := slices.DeleteFunc(slices.Clone(archive.File), func(entry *zip.File) bool { return !IsTable(baseName(entry.Name)) })
+	for _, entry := range entries {
+		// The zip reader fails an entry that outgrows the size it declared.
+		if in.unpacked += min(entry.UncompressedSize64, MaxUnpackedBytes+1); in.unpacked > MaxUnpackedBytes {
+			return refuse("%s unpacks to more than %s, which is the limit", name, humanize.IBytes(MaxUnpackedBytes))
+		}
+	}
+	if len(entries) > 1 {
+		in.Title = cmp.Or(in.Title, strings.TrimSuffix(name, path.Ext(name)))
+	}
+	for _, entry := range entries {
+		content, err := entry.Open()
+		if err != nil {
+			return refuse("%s: %q: %w", name, entry.Name, err)
+		}
+		err = in.add(entry.Name, store.Unused, entryReader{content}, depth)
+		content.Close()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// entryReader blames the archive for its errors, so that they are told apart from the disk's.
+type entryReader struct{ io.Reader }
+
+func (r entryReader) Read(buffer []byte) (int, error) {
+	n, err := r.Reader.Read(buffer)
+	if err != nil && err != io.EOF {
+		err = refuse("the archive is damaged: %w", err)
+	}
+	return n, err
+}
+
+// Finish gives the new files their roles. Each takes its role from any older file that had it.
+func (in *Intake) Finish() error {
+	if len(in.added) == 0 {
+		return refuse("the upload has no table; add CSV or Parquet files, or a zip archive of them")
+	}
+	inferRoles(in.added, fileWith(in.competition.Files, store.Train) == nil)
+	for _, file := range in.added {
+		in.competition.Files = append(in.competition.Files, file)
+		assign(in.competition.Files, len(in.competition.Files)-1, file.Role)
+	}
+	return nil
+}
+
+func baseName(name string) string {
+	return strings.ToValidUTF8(name[strings.LastIndexAny(name, `/\`)+1:], "?")
+}
+
+// IsTable says whether a file in a folder or an archive may hold tables, by its name.
+func IsTable(name string) bool {
+	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
+	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".csv", ".tsv", ".txt", ".parquet", ".pq", ".zip"}, path.Ext(name))
+}

@@ -1,0 +1,62 @@
+package setup
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+
+	"podium/store"
+	"podium/trainer/metric"
+	"podium/trainer/submission"
+	"podium/trainer/table"
+)
+
+const previewRows = 5
+
+// WriteSubmission writes predictions for test in a competition's layout. The sample may be nil.
+func WriteSubmission(w io.Writer, data store.Data, test, sample *table.Table, predictions metric.Predictions, thresholds []float64) error {
+	content := submission.Content{Predictions: predictions, Thresholds: thresholds, IDs: test.Column(data.ID)}
+	if sample != nil {
+		content.Order = sample.Column(data.Layout.ID)
+	}
+	return submission.Write(w, data.Layout, content)
+}
+
+// preview writes the submission that predicts the target's average, which also proves that test and the sample agree.
+func (r *reading) preview() error {
+	if !slices.ContainsFunc(r.Survey.Columns, func(column store.Column) bool { return column.Role == "feature" }) {
+		return refuse("no column is left to learn from; train and test need a column in common besides the id")
+	}
+	if r.test == nil {
+		return nil
+	}
+	average := []float64{0}
+	if r.Data.Task == metric.Multiclass {
+		average = make([]float64, len(r.Data.Classes))
+	}
+	for _, value := range r.target {
+		if r.Data.Task == metric.Multiclass {
+			average[int(value)] += 1 / float64(len(r.target))
+		} else {
+			average[0] += value / float64(len(r.target))
+		}
+	}
+	predictions := metric.Predictions{Width: len(average), Values: slices.Repeat(average, r.test.Rows)}
+
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	go func() { writer.CloseWithError(WriteSubmission(writer, r.Data, r.test, r.sample, predictions, nil)) }()
+	var rows [][]string
+	for records := csv.NewReader(reader); len(rows) <= previewRows; {
+		row, err := records.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return Refusal{err}
+		}
+		rows = append(rows, row)
+	}
+	r.Survey.SubmissionPreview = store.Preview{Header: rows[0], Rows: rows[1:]}
+	return nil
+}

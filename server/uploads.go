@@ -1,0 +1,220 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/dustin/go-humanize"
+
+	"podium/server/api"
+	"podium/server/setup"
+	"podium/store"
+	"podium/trainer/metric"
+	"podium/trainer/table"
+)
+
+const maxFieldBytes = 1 << 20
+
+func (s *server) uploadRoutes(routes huma.API) {
+	route(routes, "POST /competitions", "Create a competition from files", s.createCompetition, created, takesUpload)
+	route(routes, "POST /competitions/{id}/files", "Add files to a competition", s.addFiles, takesUpload)
+	route(routes, "POST /competitions/sample", "Create the sample competition and queue its first runs", s.createSample, created)
+}
+
+// An Upload is the input of a route that streams its multipart body, which huma would buffer.
+type Upload struct{ request *http.Request }
+
+// Resolve keeps the request.
+func (u *Upload) Resolve(ctx huma.Context) []error {
+	c := humagin.Unwrap(ctx)
+	c.Request.Body = http.MaxBytesReader(c.Writer, c.Request.Body, limits.UploadBytes)
+	u.request = c.Request
+	return nil
+}
+
+func takesUpload(operation *huma.Operation) {
+	text := func(description string) *huma.Schema {
+		return &huma.Schema{Type: huma.TypeString, Description: description}
+	}
+	file := &huma.Schema{Type: huma.TypeString, Format: "binary"}
+	form := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
+		"files":             {Type: huma.TypeArray, Items: file, Description: "Tables or zip archives, whose roles are inferred."},
+		"train":             file,
+		"test":              file,
+		"sample_submission": file,
+		"name":              text("The default comes from the files' names."),
+		"id_column":         text("The id column, or an empty string for none."),
+		"target":            text("The column to predict."),
+		"task":              text("binary, multiclass or regression."),
+		"metric":            text("A metric's name."),
+		"categorical":       text("Columns to read as categories, separated by commas."),
+		"text":              text("Columns to read as text, separated by commas."),
+	}}
+	operation.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: form}}}
+}
+
+func errUploadTooLarge() huma.StatusError {
+	return newError(http.StatusRequestEntityTooLarge,
+		fmt.Sprintf("an upload can be at most %s; Parquet or gzip makes tables smaller", humanize.IBytes(uint64(limits.UploadBytes))))
+}
+
+// receive stores an upload's files as they arrive, and applies its other fields to a competition.
+func (s *server) receive(ctx context.Context, upload *Upload, intake *setup.Intake, c *store.Competition) error {
+	if upload.request.ContentLength > limits.UploadBytes {
+		return errUploadTooLarge()
+	}
+	parts, err := upload.request.MultipartReader()
+	if err != nil {
+		return invalid("send the files as multipart/form-data: %w", err)
+	}
+	var choices store.Choices
+	for {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return invalid("the upload broke off: %w", err)
+		}
+		if part.FileName() != "" {
+			err = intake.Add(part.FileName(), store.FileRole(part.FormName()), part)
+		} else {
+			err = s.receiveField(ctx, part.FormName(), part, c, &choices)
+		}
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return invalid("the upload broke off: %w", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	setup.Choose(c, choices)
+	return intake.Finish()
+}
+
+func (s *server) receiveField(ctx context.Context, field string, content io.Reader, c *store.Competition, choices *store.Choices) error {
+	text, err := io.ReadAll(io.LimitReader(content, maxFieldBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(text) > maxFieldBytes {
+		return invalid("the field %q is longer than %s; send a file with its file name", field, humanize.IBytes(maxFieldBytes))
+	}
+	switch value := string(text); field {
+	case "name":
+		if value != "" {
+			// Refused here, a taken name does not cost the whole upload.
+			return s.claimName(ctx, c, value)
+		}
+	case "id_column":
+		choices.IDColumn = &value
+	case "target":
+		choices.Target = value
+	case "task":
+		choices.Task = metric.Task(value)
+	case "metric":
+		choices.Metric = value
+	case string(table.Categorical), string(table.Text):
+		if choices.Kinds == nil {
+			choices.Kinds = map[string]table.Kind{}
+		}
+		for column := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' }) {
+			choices.Kinds[strings.TrimSpace(column)] = table.Kind(field)
+		}
+	default:
+		return invalid("unknown field %q; there are name, id_column, target, task, metric, categorical and text, and files need a file name", field)
+	}
+	return nil
+}
+
+func (s *server) claimName(ctx context.Context, c *store.Competition, name string) error {
+	name, err := checkName(name)
+	if err != nil {
+		return err
+	}
+	free, err := s.freeName(ctx, name)
+	if err == nil && free != name && name != c.Name {
+		return store.NameTaken("competition", name)
+	}
+	c.Name = name
+	return err
+}
+
+// freeName numbers a competition's name if it is taken.
+func (s *server) freeName(ctx context.Context, wanted string) (string, error) {
+	competitions, err := s.store.Competitions(ctx)
+	name := wanted
+	for number := 2; slices.ContainsFunc(competitions, func(c store.Competition) bool { return c.Name == name }); number++ {
+		name = fmt.Sprintf("%s %d", wanted, number)
+	}
+	return name, err
+}
+
+func (s *server) createCompetition(ctx context.Context, input *Upload) (*api.CompetitionDetail, error) {
+	return s.newCompetition(ctx, func(intake *setup.Intake, c *store.Competition) error { return s.receive(ctx, input, intake, c) })
+}
+
+// newCompetition saves a competition whose files and choices come from gather.
+func (s *server) newCompetition(ctx context.Context, gather func(*setup.Intake, *store.Competition) error) (*api.CompetitionDetail, error) {
+	batch := s.store.NewBatch()
+	defer batch.Close()
+	c := new(store.Competition)
+	intake := setup.NewIntake(s.store, batch, c)
+	if err := gather(intake, c); err != nil {
+		return nil, err
+	}
+	if err := setup.Configure(s.store, batch, c); err != nil {
+		return nil, err
+	}
+	if c.Name == "" {
+		suggestion, _ := checkName(cmp.Or(intake.Title, strings.Join(c.Data.Targets, ", ")))
+		var err error
+		if c.Name, err = s.freeName(ctx, cmp.Or(suggestion, "Competition")); err != nil {
+			return nil, err
+		}
+	}
+	return s.saveCompetition(ctx, c)
+}
+
+func (s *server) addFiles(ctx context.Context, input *struct {
+	ID int64 `path:"id"`
+	Upload
+}) (*api.CompetitionDetail, error) {
+	defer s.lock(input.ID)()
+	c, err := s.store.Competition(ctx, input.ID)
+	if err != nil {
+		return nil, err
+	}
+	batch := s.store.NewBatch()
+	defer batch.Close()
+	if err := s.receive(ctx, &input.Upload, setup.NewIntake(s.store, batch, c), c); err != nil {
+		return nil, err
+	}
+	if err := s.reconfigure(ctx, batch, c); err != nil {
+		return nil, err
+	}
+	return s.saveCompetition(ctx, c)
+}
+
+func (s *server) createSample(ctx context.Context, _ *struct{}) (*api.CompetitionDetail, error) {
+	c, err := s.newCompetition(ctx, setup.AddSample)
+	if err != nil {
+		return nil, err
+	}
+	request := api.NewRuns{Grid: map[string][]any{"border_count": {8, 32, 254}}}
+	for _, device := range s.workers.Devices() {
+		if device.Problem == "" {
+			request.Devices = append(request.Devices, device.ID)
+		}
+	}
+	if _, err := s.queueRuns(ctx, c.ID, request); err != nil {
+		return nil, err
+	}
+	return s.competitionDetail(ctx, c.ID)
+}

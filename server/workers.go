@@ -1,0 +1,122 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/gin-gonic/gin"
+
+	"podium/server/api"
+	"podium/store"
+)
+
+// workerRoutes serve the workers, which read and write everything but the queue through them.
+func (s *server) workerRoutes(routes *gin.RouterGroup) {
+	routes.Use(func(c *gin.Context) {
+		if !s.workers.Admits(strings.TrimPrefix(c.GetHeader("Authorization"), "Bearer ")) {
+			abort(c, huma.Error403Forbidden("only this server's workers may use this route"))
+		}
+	})
+	routes.GET("/files/:hash", func(c *gin.Context) { c.File(s.store.Path(c.Param("hash"))) })
+
+	job := routes.Group("/jobs/:job/:attempt")
+	job.GET("", withTicket(s.assign))
+	job.POST("/start", withMessage(func(c *gin.Context, ticket store.Ticket, start api.JobStart) error {
+		return s.store.StartJob(c, ticket, start.Device, start.Version)
+	}))
+	job.POST("/heartbeat", withMessage(func(c *gin.Context, ticket store.Ticket, heartbeat api.Heartbeat) error {
+		if _, err := s.store.Job(c, ticket); err != nil {
+			return err
+		}
+		s.workers.Hear(ticket, heartbeat)
+		return nil
+	}))
+	job.POST("/fail", withMessage(func(c *gin.Context, ticket store.Ticket, failure api.JobFailure) error {
+		return s.store.FailJob(c, ticket, failure.Cause)
+	}))
+	job.POST("/finish", withTicket(s.finishJob))
+}
+
+func withTicket(handle func(*gin.Context, store.Ticket) error) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		var path struct {
+			Job     int64 `uri:"job"`
+			Attempt int   `uri:"attempt"`
+		}
+		if err := c.ShouldBindUri(&path); err != nil {
+			abort(c, invalid("%w", err))
+		} else if err := handle(c, store.Ticket(path)); err != nil {
+			abort(c, err)
+		}
+	}
+}
+
+func withMessage[Message any](handle func(*gin.Context, store.Ticket, Message) error) gin.HandlerFunc {
+	return withTicket(func(c *gin.Context, ticket store.Ticket) error {
+		var message Message
+		if err := json.NewDecoder(c.Request.Body).Decode(&message); err != nil {
+			return invalid("%w", err)
+		}
+		return handle(c, ticket, message)
+	})
+}
+
+func (s *server) assign(c *gin.Context, ticket store.Ticket) error {
+	job, err := s.store.Job(c, ticket)
+	if err != nil {
+		return err
+	}
+	run, err := s.store.Run(c, job.RunID)
+	if err != nil {
+		return err
+	}
+	assignment := api.Assignment{
+		Kind: job.Kind, Fold: job.Fold, Title: job.Title(), Alone: job.Deaths > 0,
+		Data: run.Data, Params: run.Params, Folds: run.FoldScheme.Hash, Notices: run.Report.Notices,
+	}
+	if job.Kind != store.FoldJob {
+		jobs, err := s.store.Jobs(c, run.ID)
+		if err != nil {
+			return err
+		}
+		for _, earlier := range jobs {
+			if earlier.Result != nil {
+				assignment.Fits = append(assignment.Fits, api.FinishedFit{FitResult: *earlier.Result, Output: earlier.Output})
+			}
+		}
+	}
+	c.JSON(http.StatusOK, assignment)
+	return nil
+}
+
+func (s *server) finishJob(c *gin.Context, ticket store.Ticket) error {
+	parts, err := c.Request.MultipartReader()
+	if err != nil {
+		return invalid("%w", err)
+	}
+	batch := s.store.NewBatch()
+	defer batch.Close()
+	delivery := &store.Delivery{Files: map[string]string{}}
+	for {
+		part, err := parts.NextPart()
+		switch {
+		// Only a bare EOF marks the closing boundary. A body that breaks off gives a wrapped one.
+		case err == io.EOF: //nolint:errorlint
+			return s.store.FinishJob(c, ticket, delivery)
+		case err != nil:
+		case part.FormName() == api.DeliveryPart:
+			err = json.NewDecoder(part).Decode(delivery)
+		default:
+			delivery.Files[part.FormName()], _, err = batch.Put(part)
+		}
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return invalid("the delivery broke off: %w", err)
+		} else if err != nil {
+			return err
+		}
+	}
+}

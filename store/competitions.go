@@ -1,0 +1,197 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"gorm.io/gorm"
+
+	"podium/trainer/folds"
+	"podium/trainer/metric"
+	"podium/trainer/submission"
+	"podium/trainer/table"
+)
+
+// A Competition is a set of files, how they are read, and the folds that its runs share.
+type Competition struct {
+	ID        int64
+	Name      string
+	CreatedAt time.Time
+	// Problem says what must be corrected before a run can start.
+	Problem             string
+	TrainRows, TestRows int
+	Data                Data    `gorm:"serializer:json"`
+	Choices             Choices `gorm:"serializer:json"`
+	Survey              Survey  `gorm:"serializer:json"`
+	Files               []CompetitionFile
+	// FoldSchemes starts with the default one.
+	FoldSchemes []FoldScheme
+}
+
+// Choices holds what the user has decided. The rest is inferred.
+type Choices struct {
+	IDColumn *string               `json:"id_column,omitempty" doc:"The id column, or an empty string for none."`
+	Target   string                `json:"target,omitempty"`
+	Task     metric.Task           `json:"task,omitempty" enum:"binary,multiclass,regression"`
+	Metric   string                `json:"metric,omitempty"`
+	Kinds    map[string]table.Kind `json:"kinds,omitempty" doc:"By column: numeric, categorical, text, date, date_day_first or date_month_first."`
+}
+
+// Data is all that a worker needs to read a competition's tables. Each run keeps a copy, so that later
+// corrections leave it as it was.
+type Data struct {
+	// Train, Test and Sample are file hashes. The last two may be empty.
+	Train   string                `json:"train"`
+	Test    string                `json:"test"`
+	Sample  string                `json:"sample"`
+	ID      string                `json:"id"`
+	Targets []string              `json:"targets"`
+	Task    metric.Task           `json:"task"`
+	Classes []string              `json:"classes"`
+	Metric  string                `json:"metric"`
+	Kinds   map[string]table.Kind `json:"kinds,omitempty"`
+	// LeftOut lists the columns of train that cannot be features.
+	LeftOut []string          `json:"left_out,omitempty"`
+	Layout  submission.Layout `json:"layout"`
+	// Cells is train's rows times its columns.
+	Cells int `json:"cells"`
+}
+
+// A Survey is what reading a competition's files showed.
+type Survey struct {
+	Columns           []Column `json:"columns"`
+	Notices           []string `json:"notices"`
+	SubmissionPreview Preview  `json:"submission_preview"`
+}
+
+// A Column describes one column of train.
+type Column struct {
+	Name    string        `json:"name"`
+	Kind    table.Kind    `json:"kind" enum:"numeric,categorical,text,date"`
+	Role    string        `json:"role" enum:"id,target,feature,left_out"`
+	Profile table.Summary `json:"profile"`
+}
+
+// A Preview is the top of a CSV file.
+type Preview struct {
+	Header []string   `json:"header"`
+	Rows   [][]string `json:"rows"`
+}
+
+// A FileRole says what a file is to its competition.
+type FileRole string
+
+// The roles. A competition has at most one file in each, apart from Unused.
+const (
+	Train            FileRole = "train"
+	Test             FileRole = "test"
+	SampleSubmission FileRole = "sample_submission"
+	Unused           FileRole = "unused"
+)
+
+// A CompetitionFile is an uploaded file. Its name is only ever shown.
+type CompetitionFile struct {
+	ID            int64    `json:"id"`
+	CompetitionID int64    `json:"-"`
+	Name          string   `json:"name"`
+	Role          FileRole `json:"role" enum:"train,test,sample_submission,unused"`
+	Hash          string   `json:"hash" doc:"SHA-256 of the content."`
+	Bytes         int64    `json:"bytes"`
+}
+
+// A FoldScheme is a named division of train's rows, frozen in the file that Hash names.
+type FoldScheme struct {
+	ID            int64  `json:"id"`
+	CompetitionID int64  `json:"-"`
+	Name          string `json:"name"`
+	folds.Scheme  `gorm:"embeddedPrefix:scheme_"`
+	ValidatedRows int    `json:"validated_rows" doc:"Rows that some fold validates. The others stay out of scores."`
+	Hash          string `json:"hash"`
+}
+
+// Competitions lists the competitions, newest first, without their surveys, files and fold schemes.
+func (s *Store) Competitions(ctx context.Context) ([]Competition, error) {
+	var competitions []Competition
+	err := s.read(ctx).Omit("survey").Order("id DESC").Find(&competitions).Error
+	return competitions, err
+}
+
+// Competition returns the whole of a competition.
+func (s *Store) Competition(ctx context.Context, id int64) (*Competition, error) {
+	inOrder := func(db *gorm.DB) *gorm.DB { return db.Order("id") }
+	return find[Competition](s.read(ctx).Preload("Files", inOrder).Preload("FoldSchemes", inOrder), "competition", id)
+}
+
+// SaveCompetition creates or updates a competition, together with its files and fold schemes.
+func (s *Store) SaveCompetition(ctx context.Context, competition *Competition) error {
+	return s.write(ctx, func(tx *transaction) error {
+		if err := tx.releaseFilesOf(competition.ID); err != nil {
+			return err
+		}
+		err := tx.Session(&gorm.Session{FullSaveAssociations: true}).Save(competition).Error
+		return explainDuplicate(err, "competition", competition.Name)
+	})
+}
+
+// DeleteCompetition deletes a competition and its runs.
+func (s *Store) DeleteCompetition(ctx context.Context, id int64) error {
+	return s.write(ctx, func(tx *transaction) error {
+		competition, err := find[Competition](tx.Select("id"), "competition", id)
+		if err != nil {
+			return err
+		}
+		if err := tx.deleteRuns(tx.Model(&Run{}).Select("id").Where("competition_id = ?", id)); err != nil {
+			return err
+		}
+		if err := tx.releaseFilesOf(id); err != nil {
+			return err
+		}
+		return tx.Delete(competition).Error
+	})
+}
+
+func (tx *transaction) releaseFilesOf(competition int64) error {
+	return tx.release(`SELECT hash FROM competition_files WHERE competition_id = ?
+		UNION SELECT hash FROM fold_schemes WHERE competition_id = ?`, competition, competition)
+}
+
+// release marks the files that a query selects, to be deleted after the commit if nothing names them then.
+func (tx *transaction) release(query string, arguments ...any) error {
+	var hashes []string
+	err := tx.Raw(query, arguments...).Scan(&hashes).Error
+	tx.released = append(tx.released, hashes...)
+	return err
+}
+
+// CreateFoldScheme adds a fold scheme to its competition.
+func (s *Store) CreateFoldScheme(ctx context.Context, scheme *FoldScheme) error {
+	return s.write(ctx, func(tx *transaction) error {
+		return explainDuplicate(tx.Create(scheme).Error, "fold scheme", scheme.Name)
+	})
+}
+
+// DeleteFoldScheme deletes a fold scheme, unless a run uses it or it is its competition's last.
+func (s *Store) DeleteFoldScheme(ctx context.Context, id int64) error {
+	return s.write(ctx, func(tx *transaction) error {
+		scheme, err := find[FoldScheme](tx.DB, "fold scheme", id)
+		if err != nil {
+			return err
+		}
+		var runs, schemes int64
+		if err := tx.Model(&Run{}).Where("fold_scheme_id = ?", id).Count(&runs).Error; err != nil {
+			return err
+		}
+		if err := tx.Model(&FoldScheme{}).Where("competition_id = ?", scheme.CompetitionID).Count(&schemes).Error; err != nil {
+			return err
+		}
+		switch {
+		case runs > 0:
+			return Conflict(fmt.Sprintf("fold scheme %q has runs; delete them first", scheme.Name))
+		case schemes == 1:
+			return Conflict(fmt.Sprintf("%q is the competition's only fold scheme; add another first", scheme.Name))
+		}
+		tx.released = append(tx.released, scheme.Hash)
+		return tx.Delete(scheme).Error
+	})
+}

@@ -1,0 +1,137 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+)
+
+// fileFolder holds each file once, under the SHA-256 of its content.
+type fileFolder struct {
+	kept, temporary string
+
+	mutex sync.Mutex
+	// held counts the open batches that hold a file, which no record may name yet.
+	held map[string]int
+}
+
+func (f *fileFolder) open(folder string) error {
+	f.kept, f.temporary, f.held = filepath.Join(folder, "files"), filepath.Join(folder, "incoming"), map[string]int{}
+	return errors.Join(os.RemoveAll(f.temporary), os.Mkdir(f.temporary, 0o700), os.MkdirAll(f.kept, 0o700))
+}
+
+// Path returns where the file with a hash lies. Whatever the argument, that is inside the data folder.
+func (s *Store) Path(hash string) string {
+	return filepath.Join(s.files.kept, filepath.Base(filepath.Clean("/"+hash)))
+}
+
+// Scratch returns a folder for temporary files, which the next Open empties.
+func (s *Store) Scratch() string { return s.files.temporary }
+
+// A Batch stores files for records that are about to be written.
+type Batch struct {
+	store  *Store
+	hashes []string
+}
+
+// NewBatch starts a batch, which the caller closes once its records are committed or given up.
+func (s *Store) NewBatch() *Batch { return &Batch{store: s} }
+
+// Put stores content, and returns once it would survive a power cut.
+func (b *Batch) Put(content io.Reader) (hash string, size int64, err error) {
+	folder := &b.store.files
+	file, err := os.CreateTemp(folder.temporary, "")
+	if err != nil {
+		return "", 0, err
+	}
+	defer os.Remove(file.Name())
+	digest := sha256.New()
+	if size, err = io.Copy(io.MultiWriter(file, digest), content); err == nil {
+		err = file.Sync()
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", 0, err
+	}
+	hash = hex.EncodeToString(digest.Sum(nil))
+
+	folder.mutex.Lock()
+	folder.held[hash]++
+	folder.mutex.Unlock()
+	b.hashes = append(b.hashes, hash)
+	if err := os.Rename(file.Name(), b.store.Path(hash)); err != nil {
+		return "", 0, err
+	}
+	return hash, size, syncFolder(folder.kept)
+}
+
+// Close deletes the batch's files that no record names.
+func (b *Batch) Close() {
+	folder := &b.store.files
+	folder.mutex.Lock()
+	for _, hash := range b.hashes {
+		if folder.held[hash]--; folder.held[hash] == 0 {
+			delete(folder.held, hash)
+		}
+	}
+	folder.mutex.Unlock()
+	b.store.collect(b.hashes)
+}
+
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil // It cannot sync a folder, and NTFS journals the rename.
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// Sweep deletes the files that a crash left without a record.
+func (s *Store) Sweep(ctx context.Context) error {
+	entries, err := os.ReadDir(s.files.kept)
+	for _, entry := range entries {
+		if ctx.Err() != nil {
+			break
+		}
+		s.collect([]string{entry.Name()})
+	}
+	return err
+}
+
+// collect deletes those of some files that no record names and no batch holds. A failure only costs
+// disk space until the next Sweep.
+func (s *Store) collect(hashes []string) {
+	for _, hash := range hashes {
+		if err := s.deleteIfUnnamed(hash); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			slog.Warn("could not delete an unused file", "hash", hash, "error", err)
+		}
+	}
+}
+
+func (s *Store) deleteIfUnnamed(hash string) error {
+	s.files.mutex.Lock()
+	defer s.files.mutex.Unlock()
+	if hash == "" || s.files.held[hash] > 0 {
+		return nil
+	}
+	var named bool
+	err := s.readers.Raw(`SELECT EXISTS (
+		SELECT 1 FROM jobs WHERE output = @hash UNION ALL
+		SELECT 1 FROM run_files WHERE hash = @hash UNION ALL
+		SELECT 1 FROM fold_schemes WHERE hash = @hash UNION ALL
+		SELECT 1 FROM competition_files WHERE hash = @hash)`, map[string]any{"hash": hash}).Scan(&named).Error
+	if err != nil || named {
+		return err
+	}
+	return os.Remove(s.Path(hash))
+}

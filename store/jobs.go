@@ -1,0 +1,246 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"podium/kernels"
+	"podium/trainer"
+)
+
+// ErrStale refuses a ticket whose job has ended, been deleted or been given to a later attempt.
+const ErrStale = Conflict("this attempt at the job is no longer wanted")
+
+// A JobKind is a step of a run.
+type JobKind string
+
+// A run is a job for each fold, then a refit if it asks for one, then its assembly. Explaining comes on request.
+const (
+	FoldJob     JobKind = "fold"
+	RefitJob    JobKind = "refit"
+	AssembleJob JobKind = "assemble"
+	ExplainJob  JobKind = "explain"
+)
+
+// Trains says whether such a job fits a model.
+func (k JobKind) Trains() bool { return k == FoldJob || k == RefitJob }
+
+// A Job is one step of a run, for one worker.
+type Job struct {
+	ID    int64
+	RunID int64
+	Kind  JobKind
+	// Fold counts from 0.
+	Fold    int
+	Device  string
+	State   State
+	Error   string
+	Attempt int
+	// Deaths counts the workers that died or froze while on this job.
+	Deaths  int
+	RiverID int64
+	// Output is the hash of the file that a fit leaves for later steps.
+	Output string
+	Result *FitResult `gorm:"serializer:json"`
+	Curve  Curve      `gorm:"serializer:gob"`
+}
+
+// A FitResult is what one fit measured.
+type FitResult struct {
+	Score       *float64 `json:"score"`
+	Fingerprint string   `json:"fingerprint"`
+	// Trees counts the rounds that were kept, and Grown all of them.
+	Trees             int             `json:"trees"`
+	Grown             int             `json:"grown"`
+	Seconds           trainer.Seconds `json:"seconds"`
+	PeakMemoryBytes   int64           `json:"peak_memory_bytes"`
+	DeviceMemoryBytes int64           `json:"device_memory_bytes"`
+}
+
+// A Curve holds a fit's losses by round, precisely enough to draw.
+type Curve struct {
+	Name  string    `json:"name"`
+	Train []float32 `json:"train"`
+	Valid []float32 `json:"valid"`
+}
+
+// A Delivery is what a worker hands in for a job.
+type Delivery struct {
+	Log []string `json:"log"`
+	// A fit sets Result and Curve.
+	Result *FitResult `json:"result"`
+	Curve  Curve      `json:"curve"`
+	// An assembly sets Outcome and Report.
+	Outcome Outcome `json:"outcome"`
+	Report  Report  `json:"report"`
+	// Files holds hashes by role.
+	Files map[string]string `json:"-"`
+}
+
+// OutputFile is the role of the one file that a fit delivers.
+const OutputFile = "output"
+
+// Ticket returns the ticket of the job's latest attempt.
+func (j *Job) Ticket() Ticket { return Ticket{Job: j.ID, Attempt: j.Attempt} }
+
+// Title names the job in a log.
+func (j *Job) Title() string {
+	if j.Kind == FoldJob {
+		return fmt.Sprintf("Fold %d", j.Fold+1)
+	}
+	return map[JobKind]string{RefitJob: "The refit", AssembleJob: "The assembly", ExplainJob: "The SHAP summary"}[j.Kind]
+}
+
+// Jobs lists a run's jobs without their curves: the folds in order, then the later steps.
+func (s *Store) Jobs(ctx context.Context, run int64) ([]*Job, error) {
+	return findJobs(s.read(ctx).Omit("curve").Where("run_id = ?", run))
+}
+
+// Folds lists a run's folds in order, with the curves of those that have finished.
+func (s *Store) Folds(ctx context.Context, run int64) ([]*Job, error) {
+	if _, err := find[Run](s.read(ctx).Select("id"), "run", run); err != nil {
+		return nil, err
+	}
+	return findJobs(s.read(ctx).Where("run_id = ? AND kind = ?", run, FoldJob))
+}
+
+func findJobs(db *gorm.DB) ([]*Job, error) {
+	var jobs []*Job
+	err := db.Order("id").Find(&jobs).Error
+	return jobs, err
+}
+
+// Job returns the job that a ticket is good for, or ErrStale.
+func (s *Store) Job(ctx context.Context, ticket Ticket) (*Job, error) {
+	return redeem(s.read(ctx), ticket)
+}
+
+func redeem(db *gorm.DB, ticket Ticket) (*Job, error) {
+	var job Job
+	err := db.Where("attempt = ? AND state IN ?", ticket.Attempt, activeStates).Take(&job, ticket.Job).Error
+	if errors.Is(err, gorm.ErrRecordNotFound) {
+		err = ErrStale
+	}
+	return &job, err
+}
+
+// changeJob runs a change to a job if the ticket is still good.
+func (s *Store) changeJob(ctx context.Context, ticket Ticket, change func(*transaction, *Job) error) error {
+	return s.write(ctx, func(tx *transaction) error {
+		job, err := redeem(tx.DB, ticket)
+		if err != nil {
+			return err
+		}
+		return change(tx, job)
+	})
+}
+
+// StartJob records that work on a job begins. A run's first job also starts the run.
+func (s *Store) StartJob(ctx context.Context, ticket Ticket, device kernels.Info, version string) error {
+	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
+		started := tx.Model(&Run{ID: job.RunID}).Where("state = ?", Queued).
+			Updates(&Run{State: Running, StartedAt: new(now()), Device: device, Version: version})
+		err := errors.Join(started.Error, tx.Model(job).Update("state", Running).Error)
+		if err != nil || started.RowsAffected == 0 {
+			return err
+		}
+		return tx.log(job.RunID, fmt.Sprintf("Started on %s (%s), with Podium %s.", device.ID, device.Name, version))
+	})
+}
+
+// FinishJob saves a job's results and queues the run's next step, as one change.
+func (s *Store) FinishJob(ctx context.Context, ticket Ticket, delivery *Delivery) error {
+	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
+		job.State, job.Result, job.Curve, job.Output = Finished, delivery.Result, delivery.Curve, delivery.Files[OutputFile]
+		if err := errors.Join(tx.Save(job).Error, tx.log(job.RunID, delivery.Log...)); err != nil {
+			return err
+		}
+		if job.Kind.Trains() {
+			return tx.queueNextStep(job)
+		}
+		for role, hash := range delivery.Files {
+			if err := tx.Create(&RunFile{RunID: job.RunID, Role: role, Hash: hash}).Error; err != nil {
+				return err
+			}
+		}
+		if job.Kind == ExplainJob {
+			return tx.dropOutputs(job.RunID, 0)
+		}
+		return tx.finishRun(job.RunID, delivery)
+	})
+}
+
+func (tx *transaction) queueNextStep(finished *Job) error {
+	var unfinished int64
+	err := tx.Model(&Job{}).Where("run_id = ? AND state <> ?", finished.RunID, Finished).Count(&unfinished).Error
+	if err != nil || unfinished > 0 {
+		return err
+	}
+	run, err := find[Run](tx.Select("refit"), "run", finished.RunID)
+	if err != nil {
+		return err
+	}
+	next := &Job{RunID: finished.RunID, Kind: AssembleJob, Device: finished.Device}
+	if run.Refit && finished.Kind == FoldJob {
+		next.Kind = RefitJob
+	}
+	return tx.enqueue(next)
+}
+
+func (tx *transaction) finishRun(id int64, delivery *Delivery) error {
+	// The last fold's output stays until the run is explained.
+	var lastFold int64
+	err := tx.Model(&Job{}).Select("max(id)").Where("run_id = ? AND kind = ?", id, FoldJob).Scan(&lastFold).Error
+	return errors.Join(err, tx.dropOutputs(id, lastFold), tx.Model(&Run{ID: id}).
+		Updates(&Run{State: Finished, FinishedAt: new(now()), Outcome: delivery.Outcome, Report: delivery.Report}).Error)
+}
+
+// dropOutputs lets go of the outputs of a run's jobs, but for one job's.
+func (tx *transaction) dropOutputs(run, keptJob int64) error {
+	return errors.Join(
+		tx.release("SELECT output FROM jobs WHERE run_id = ?", run),
+		tx.Model(&Job{}).Where("run_id = ? AND id <> ?", run, keptJob).Update("output", "").Error,
+	)
+}
+
+// FailJob ends a job with a cause, and its run too if that is unfinished.
+func (s *Store) FailJob(ctx context.Context, ticket Ticket, cause string) error {
+	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error { return tx.fail(job, cause) })
+}
+
+func (tx *transaction) fail(job *Job, cause string) error {
+	job.State, job.Error = Failed, cause
+	err := errors.Join(tx.dequeue(job.ID), tx.Save(job).Error, tx.log(job.RunID, job.Title()+" failed: "+cause))
+	if err != nil || job.Kind == ExplainJob {
+		return err
+	}
+	return tx.stopRun(job.RunID, Failed, cause)
+}
+
+// Explain returns the job for a finished run's SHAP summary, which the first call queues on a device.
+func (s *Store) Explain(ctx context.Context, id int64, device string) (*Job, error) {
+	var job Job
+	look := func(db *gorm.DB) error {
+		return db.Where("run_id = ? AND kind = ?", id, ExplainJob).Limit(1).Find(&job).Error
+	}
+	if err := look(s.read(ctx)); err != nil || job.ID != 0 {
+		return &job, err
+	}
+	return &job, s.write(ctx, func(tx *transaction) error {
+		run, err := find[Run](tx.Select("id", "state"), "run", id)
+		if err != nil {
+			return err
+		}
+		if run.State != Finished {
+			return run.ErrUnfinished()
+		}
+		if err := look(tx.DB); err != nil || job.ID != 0 {
+			return err
+		}
+		job = Job{RunID: id, Kind: ExplainJob, Device: device}
+		return tx.enqueue(&job)
+	})
+}

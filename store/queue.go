@@ -1,0 +1,73 @@
+package store
+
+import (
+	"database/sql"
+	"strings"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+)
+
+// A Ticket is what the queue hands a worker: the right to one attempt at a job.
+// Whatever arrives with an older attempt's ticket is refused.
+type Ticket struct {
+	Job     int64 `json:"job"`
+	Attempt int   `json:"attempt"`
+}
+
+// Kind names tickets in River.
+func (Ticket) Kind() string { return "ticket" }
+
+// Queues names a device's two queues. Jobs that only summarise have their own, so as not to wait behind training.
+func Queues(device string) (training, summaries string) {
+	name := strings.ReplaceAll(device, ":", "")
+	return name + "_training", name + "_summaries"
+}
+
+// OpenQueue connects a worker to the queue, and to nothing else in the database. The caller runs disconnect last.
+func OpenQueue(database string, config *river.Config) (queue *river.Client[*sql.Tx], disconnect func() error, err error) {
+	// Taking a ticket need not survive a power cut: the job would only be queued still.
+	db, err := connect(database, "mode=rw&_synchronous=NORMAL&_txlock=immediate", 1)
+	if err != nil {
+		return nil, nil, err
+	}
+	if queue, err = river.NewClient(riversqlite.New(db), config); err != nil {
+		db.Close()
+		return nil, nil, err
+	}
+	return queue, db.Close, nil
+}
+
+// enqueue saves jobs as queued, each with the ticket for its next attempt.
+func (tx *transaction) enqueue(jobs ...*Job) error {
+	for _, job := range jobs {
+		job.State = Queued
+		job.Attempt++
+		if err := tx.Save(job).Error; err != nil {
+			return err
+		}
+		training, summaries := Queues(job.Device)
+		// Runs that have begun go first. River's own retries are off, since only the server knows why a job ended.
+		options := &river.InsertOpts{Queue: training, Priority: 1, MaxAttempts: 1}
+		switch {
+		case !job.Kind.Trains():
+			options.Queue = summaries
+		case job.Kind == FoldJob && job.Attempt == 1:
+			options.Priority = 2
+		}
+		inserted, err := tx.queue.InsertTx(tx.Statement.Context, tx.Statement.ConnPool.(*sql.Tx), job.Ticket(), options)
+		if err != nil {
+			return err
+		}
+		if err := tx.Model(job).Update("river_id", inserted.Job.ID).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dequeue withdraws the tickets of some jobs, given as ids or as a query for ids.
+// River's own delete spares a ticket that has been taken, even by a worker that is now dead.
+func (tx *transaction) dequeue(jobs any) error {
+	return tx.Exec("DELETE FROM river_job WHERE id IN (SELECT river_id FROM jobs WHERE id IN (?))", jobs).Error
+}
