@@ -64,6 +64,10 @@ func (c *Column) Missing(row int) bool {
 	return math.IsNaN(c.Number(row))
 }
 
+func (c *Column) isEmpty() bool {
+	return firstRow(c, func(row int) bool { return !c.Missing(row) }) < 0
+}
+
 // Number is the row's value, or NaN if it is missing or is a category that spells no number.
 func (c *Column) Number(row int) float64 {
 	switch {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"podium/kernels/parallel"
@@ -17,7 +18,7 @@ type csvColumn struct {
 	notPlain atomic.Bool
 
 	codes []int32
-	parts []dictionary // what the codes mean in each chunk
+	parts []part // what the codes mean in each chunk
 }
 
 // decode parses plain numbers straight into their columns, and gives every other column its distinct cells.
@@ -36,12 +37,10 @@ func (f *csvFile) decode(wanted []Kind) (*Table, error) {
 			case first && (wanted[i] == inferred || wanted[i] == Numeric) && f.startsPlain(i):
 				columns[i].numbers = make([]float64, rows)
 			default:
-				columns[i].codes, columns[i].parts = make([]int32, rows), make([]dictionary, len(f.chunks))
+				columns[i].codes, columns[i].parts = make([]int32, rows), make([]part, len(f.chunks))
 			}
 		})
-		errs := make([]error, len(f.chunks))
-		parallel.For(f.threads, len(errs), func(i int) { errs[i] = f.parse(i, columns) })
-		if err := cmp.Or(errs...); err != nil {
+		if err := f.parseChunks(columns); err != nil {
 			return nil, err
 		}
 		parallel.For(f.threads, len(columns), func(i int) {
@@ -74,9 +73,25 @@ func (f *csvFile) plainNumber(cell string) (value float64, plain bool) {
 	return value, end == len(cell) && !likeID
 }
 
+func (f *csvFile) parseChunks(columns []csvColumn) error {
+	spare := sync.Pool{New: func() any { return new(make([]dictionary, len(columns))) }}
+	errs := make([]error, len(f.chunks))
+	parallel.For(f.threads, len(errs), func(index int) {
+		dictionaries := spare.Get().(*[]dictionary)
+		defer spare.Put(dictionaries)
+		errs[index] = f.parse(f.chunks[index], columns, *dictionaries)
+		for i := range columns {
+			if columns[i].parts != nil {
+				columns[i].parts[index] = (*dictionaries)[i].drain()
+			}
+		}
+	})
+	return cmp.Or(errs...)
+}
+
 // parse fills in one chunk's rows.
-func (f *csvFile) parse(index int, columns []csvColumn) error {
-	c, s := f.chunks[index], f.scanner
+func (f *csvFile) parse(c chunk, columns []csvColumn, dictionaries []dictionary) error {
+	s := f.scanner
 	s.pos = c.start
 	text, separator, mark := s.text, s.separator, cmp.Or(f.decimalMark, '.')
 	for row := c.firstRow; row < c.firstRow+c.rows; {
@@ -102,7 +117,7 @@ func (f *csvFile) parse(index int, columns []csvColumn) error {
 				return f.errorAt(start, errLongCell)
 			}
 			if column.codes != nil {
-				column.codes[row] = column.parts[index].code(cell)
+				column.codes[row] = dictionaries[i].code(cell)
 			} else if column.numbers != nil {
 				var plain bool
 				if column.numbers[row], plain = f.plainNumber(cell); !plain && !column.notPlain.Load() {
@@ -120,7 +135,7 @@ func (f *csvFile) parse(index int, columns []csvColumn) error {
 
 // merge joins the chunks' dictionaries in file order, and copies the levels so that the text can be freed.
 func (f *csvFile) merge(column *csvColumn) *Column {
-	whole, recodes := mergeDictionaries(column.parts)
+	whole, recodes := mergeParts(column.parts)
 	parallel.For(f.threads, len(f.chunks), func(i int) {
 		codes := column.codes[f.chunks[i].firstRow:][:f.chunks[i].rows]
 		for row, code := range codes {

@@ -3,7 +3,6 @@ package table
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 )
@@ -28,11 +27,11 @@ var clockLayouts = []string{
 	"15:04:05 UTC", "15:04:05 GMT", "3:04:05 PM", "3:04 PM", "3:04:05PM", "3:04PM",
 }
 
-const longestDate = 64
+const shortestDate, longestDate = 6, 64
 
 // parseDate gives Unix seconds, or NaN. A time without a zone is taken as UTC.
 func parseDate(cell, layout string) float64 {
-	if len(cell) > longestDate {
+	if len(cell) < shortestDate || len(cell) > longestDate {
 		return math.NaN()
 	}
 	day, clock := cell, ""
@@ -61,33 +60,34 @@ func unixSeconds(moment time.Time) float64 {
 	return float64(moment.Unix()) + float64(moment.Nanosecond())/1e9
 }
 
-// dates reads with the one layout that suits most cells. wanted settles the order of day and month if no cell does.
-func (c *cells) dates(wanted Kind) reading {
-	probe := slices.DeleteFunc(c.probe(), func(cell string) bool { return !strings.ContainsAny(cell, "0123456789") })
-	fits := func(layout string) int {
-		return record{cells: probe}.count(func(cell string) bool { return !math.IsNaN(parseDate(cell, layout)) })
-	}
-	best, bestFits := [2]string{}, 0
-	for _, layout := range dateLayouts {
-		if count := fits(layout); count > bestFits {
-			best, bestFits = [2]string{layout}, count
+// bestLayouts finds the layout, or the twins, that most of the cells fit.
+func bestLayouts(probe record) (best []string, bestFits int) {
+	best = dateLayouts[:1]
+	consider := func(layouts ...string) {
+		for _, layout := range layouts {
+			if fits := probe.count(func(cell string) bool { return !math.IsNaN(parseDate(cell, layout)) }); fits > bestFits {
+				best, bestFits = layouts, fits
+			}
 		}
+	}
+	for _, layout := range dateLayouts {
+		consider(layout)
 	}
 	for _, twins := range twinLayouts {
-		if count := max(fits(twins[0]), fits(twins[1])); count > bestFits {
-			best, bestFits = twins, count
-		}
+		consider(twins[:]...)
 	}
+	return best, bestFits
+}
+
+// dates reads with one layout. Between twins the cells decide, and if none does, wanted does.
+func (c *cells) dates(layouts []string, wanted Kind) reading {
 	attempt := func(layout string) reading {
 		return c.attempt(Date, func(cell string) float64 { return parseDate(cell, layout) })
 	}
-	switch {
-	case bestFits == 0:
-		return c.attempt(Date, func(string) float64 { return math.NaN() })
-	case best[1] == "":
-		return attempt(best[0])
+	if len(layouts) == 1 {
+		return attempt(layouts[0])
 	}
-	dayFirst, monthFirst := attempt(best[0]), attempt(best[1])
+	dayFirst, monthFirst := attempt(layouts[0]), attempt(layouts[1])
 	dayFirst.dateOrder, monthFirst.dateOrder = DateDayFirst, DateMonthFirst
 	return c.chooseOrder(dayFirst, monthFirst, wanted)
 }

@@ -3,14 +3,14 @@ package table
 import (
 	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 // dictionary numbers distinct strings in order of first appearance. It keeps their hashes, so that growing
 // and merging never hash a string again, as a map would.
 type dictionary struct {
-	levels []string
-	hashes []uint32
-	slots  []slot // open addressing, at most half full
+	part
+	slots []slot // open addressing, at most half full
 }
 
 type slot struct {
@@ -26,8 +26,8 @@ func (d *dictionary) code(level string) int32 {
 }
 
 func (d *dictionary) codeHashed(level string, hash uint32) int32 {
-	if 2*len(d.levels) >= len(d.slots) {
-		d.reserve(2*len(d.levels) + 4)
+	if len(d.levels) == cap(d.levels) {
+		d.reserve(2*len(d.levels) + 31)
 	}
 	mask := len(d.slots) - 1
 	for i := int(hash) & mask; ; i = (i + 1) & mask {
@@ -45,8 +45,9 @@ func (d *dictionary) codeHashed(level string, hash uint32) int32 {
 
 // reserve makes room for a number of levels.
 func (d *dictionary) reserve(levels int) {
-	d.levels, d.hashes = append(make([]string, 0, levels+1), d.levels...), append(make([]uint32, 0, levels+1), d.hashes...)
+	d.levels, d.hashes = append(make([]string, 0, levels), d.levels...), append(make([]uint32, 0, levels), d.hashes...)
 	d.slots = make([]slot, 1<<bits.Len(uint(2*levels)))
+	clear(d.slots) // a fresh page that is read before it is written faults twice
 	mask := len(d.slots) - 1
 	for code, hash := range d.hashes {
 		i := int(hash) & mask
@@ -57,15 +58,34 @@ func (d *dictionary) reserve(levels int) {
 	}
 }
 
-// mergeDictionaries returns the levels of all parts, and for each part what its codes become. It empties the parts.
-func mergeDictionaries(parts []dictionary) (levels []string, recodes [][]int32) {
+// part is the levels of one chunk of a column.
+type part struct {
+	levels []string
+	hashes []uint32
+}
+
+// drain hands over the levels and empties the dictionary. Reusing its memory costs less than faulting in new pages.
+func (d *dictionary) drain() part {
+	drained := part{slices.Clone(d.levels), slices.Clone(d.hashes)}
+	d.levels, d.hashes = d.levels[:0], d.hashes[:0]
+	clear(d.slots)
+	return drained
+}
+
+// mergeParts returns the levels of all parts, and for each part what its codes become.
+func mergeParts(parts []part) (levels []string, recodes [][]int32) {
 	var whole dictionary
-	for i, part := range parts {
-		recode := make([]int32, len(part.levels))
-		for code, level := range part.levels {
-			recode[code] = whole.codeHashed(level, part.hashes[code])
+	offered := 0
+	for i, p := range parts {
+		// If two chunks shared no level, the column is like an id: make room for all of it at once.
+		if i == 2 && len(whole.levels) == offered {
+			whole.reserve(offered + len(parts)*len(p.levels))
 		}
-		recodes, parts[i] = append(recodes, recode), dictionary{}
+		recode := make([]int32, len(p.levels))
+		for code, level := range p.levels {
+			recode[code] = whole.codeHashed(level, p.hashes[code])
+		}
+		recodes, offered = append(recodes, recode), offered+len(p.levels)
 	}
 	return whole.levels, recodes
 }

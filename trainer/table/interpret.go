@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"podium/kernels/parallel"
@@ -39,7 +38,8 @@ func interpret(decoded *Column, wanted Kind, file conventions, threads int) (c *
 	case wanted == Numeric:
 		return raw.force(raw.numbers())
 	case wantsDate:
-		return raw.force(raw.dates(wanted))
+		layouts, _ := bestLayouts(raw.probe())
+		return raw.force(raw.dates(layouts, wanted))
 	}
 	c, notice = raw.infer()
 	return c, notice, nil
@@ -67,40 +67,37 @@ func (c *cells) levels(kind Kind) *Column {
 	return respell(c.Column, Categorical, Canonical, isMissing)
 }
 
-// probe returns a few filled cells from all over the column.
-func (c *cells) probe() (probe []string) {
+// probe returns a few cells that stand for all the filled rows: a level comes up as often as its rows do.
+func (c *cells) probe() (probe record) {
 	const size = 64
-	for code := 0; code < len(c.Levels); code += len(c.Levels)/size + 1 {
-		if c.counts[code] > 0 {
-			probe = append(probe, strings.TrimSpace(c.Levels[code]))
+	step, passed := c.filled/size+1, 0
+	for code, level := range c.Levels {
+		for passed += int(c.counts[code]); len(probe.cells)*step < passed; {
+			probe.cells = append(probe.cells, level)
 		}
 	}
 	return probe
 }
 
 func (c *cells) infer() (column *Column, notice string) {
-	for _, kind := range []Kind{Numeric, Date} {
-		var r reading
-		switch {
-		case kind == Date:
-			r = c.dates(Date)
-		case slices.ContainsFunc(c.probe(), isNumber):
-			r = c.numbers()
-		default:
-			continue
-		}
-		switch id := c.firstID(r); {
-		case 2*r.strayRows >= c.filled:
-		case r.doubt != "":
-			notice = r.doubt + "; for now it is categorical"
-		case id >= 0:
-			notice = fmt.Sprintf("column %s is categorical so that values such as %s keep every digit; make it numeric if they are quantities",
-				quote(c.Name), c.example(id))
-		case c.tolerates(r):
-			return c.columnOf(r)
-		case 5*r.strayRows <= c.filled:
-			notice = fmt.Sprintf("column %s is categorical because %s; make it %s to read such cells as missing", quote(c.Name), c.strays(r), r.kind)
-		}
+	var r reading
+	probe := c.probe()
+	if 4*probe.count(isNumber) > len(probe.cells) {
+		r = c.numbers()
+	} else if layouts, fits := bestLayouts(probe); 4*fits > len(probe.cells) {
+		r = c.dates(layouts, Date)
+	}
+	switch id := c.firstID(r); {
+	case r.values == nil || 2*r.strayRows >= c.filled:
+	case r.doubt != "":
+		notice = r.doubt + "; for now it is categorical"
+	case id >= 0:
+		notice = fmt.Sprintf("column %s is categorical so that values such as %s keep every digit; make it numeric if they are quantities",
+			quote(c.Name), c.example(id))
+	case c.tolerates(r):
+		return c.columnOf(r)
+	case 5*r.strayRows <= c.filled:
+		notice = fmt.Sprintf("column %s is categorical because %s; make it %s to read such cells as missing", quote(c.Name), c.strays(r), r.kind)
 	}
 	if looksLikeText(c.Levels, c.filled) {
 		return c.levels(Text), notice

@@ -67,9 +67,9 @@ func TestAKindThatCannotBeHadIsRefused(t *testing.T) {
 }
 
 func TestATestTableFollowsItsTrainTable(t *testing.T) {
-	train := mustRead(t, "day,code,flag\n1/13/2024,A1,true\n1/14/2024,7.0,false\n1/15/2024,B2,true\n", Options{})
-	test := mustRead(t, "DAY,code,flag\n1/2/2024,7,TRUE\n", Options{Kinds: train.Kinds()})
-	if got, want := show(test), "DAY date 2024-01-02\ncode categorical 7\nflag categorical True\n"; got != want {
+	train := mustRead(t, "day,code,flag,note\n1/13/2024,A1,true,\n1/14/2024,7.0,false,\n1/15/2024,B2,true,\n", Options{})
+	test := mustRead(t, "DAY,code,flag,note\n1/2/2024,7,TRUE,new\n", Options{Kinds: train.Kinds()})
+	if got, want := show(test), "DAY date 2024-01-02\ncode categorical 7\nflag categorical True\nnote categorical new\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 	if flag := train.Column("flag"); flag.Levels[0] != "True" || flag.Spelling(0) != "true" || train.Column("code").Levels[1] != "7" {

@@ -84,10 +84,8 @@ func scanNumber(text string, start int, decimalMark byte) (value float64, end in
 // scanDigits appends the digits at pos to mantissa, up to eight at a time. It may overflow.
 func scanDigits(text string, pos int, mantissa uint64) (_ uint64, end int) {
 	for pos+8 <= len(text) {
-		b := text[pos : pos+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		word ^= 0x3030303030303030
-		count := bits.TrailingZeros64((word|(word+0x7676767676767676))&0x8080808080808080) / 8 // bytes before the first above 9
+		word := wordAt(text, pos) ^ '0'*everyByte
+		count := bits.TrailingZeros64((word|(word+0x76*everyByte))&(0x80*everyByte)) / 8 // bytes before the first above 9
 		word <<= uint(64 - 8*count)
 		word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 		word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff

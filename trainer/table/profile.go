@@ -100,11 +100,11 @@ func (s *Summary) addNumbers(c *Column) {
 	}
 	s.Histogram = make([]int, bars)
 	// Halving keeps the span finite for values near the largest float64.
-	mean, halfSpan := 0.0, max(high/2-low/2, math.SmallestNonzeroFloat64)
+	mean, halfSpan := 0.0, max(float64(high/2)-float64(low/2), math.SmallestNonzeroFloat64)
 	for row := range s.Rows {
 		if value := c.Number(row); value >= low && value <= high {
 			mean += value / float64(finite)
-			s.Histogram[min(bars-1, int((value/2-low/2)/halfSpan*float64(bars)))]++
+			s.Histogram[min(bars-1, int((float64(value/2)-float64(low/2))/halfSpan*float64(bars)))]++
 		}
 	}
 	s.Min, s.Mean, s.Max = &low, new(min(max(mean, low), high)), &high

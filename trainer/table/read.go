@@ -51,23 +51,35 @@ func Read(path string, options Options) (*Table, error) {
 }
 
 // ReadWith is Read for a caller whose Kinds and Verbatim depend on the header: adjust sees the names before any row is read.
-func ReadWith(path string, options Options, adjust func(names []string, options *Options)) (*Table, error) {
-	name := cmp.Or(options.Name, filepath.Base(path))
-	t, err := read(path, options, adjust)
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		name, err = cmp.Or(options.Name, path), pathError.Err
-	}
+func ReadWith(path string, options Options, adjust func(names []string, options *Options)) (t *Table, err error) {
+	err = withSource(path, options, func(src source, names []string) (err error) {
+		adjust(names, &options)
+		t, err = read(src, names, options)
+		return err
+	})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
 	if extra := len(t.Notices) - maxNotices; extra > 1 {
 		t.Notices = append(t.Notices[:maxNotices], fmt.Sprintf("%d more notices are not shown", extra))
 	}
 	for i, notice := range t.Notices {
-		t.Notices[i] = name + ": " + notice
+		t.Notices[i] = options.nameFor(path) + ": " + notice
 	}
 	return t, nil
 }
+
+// Header returns a file's column names without parsing its rows. It includes unnamed columns that Read may leave out.
+// name is for messages and may be empty.
+func Header(path, name string) (header []string, err error) {
+	err = withSource(path, Options{Name: name}, func(_ source, names []string) error {
+		header = names
+		return nil
+	})
+	return header, err
+}
+
+func (o Options) nameFor(path string) string { return cmp.Or(o.Name, filepath.Base(path)) }
 
 // A source is an opened file of one format.
 type source interface {
@@ -86,21 +98,32 @@ type conventions struct {
 	place func(row int) string
 }
 
-func read(path string, options Options, adjust func([]string, *Options)) (*Table, error) {
+// withSource opens a file for use, and puts the file's name before any error.
+func withSource(path string, options Options, use func(src source, names []string) error) (err error) {
+	defer func() {
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = fmt.Errorf("%s: %w", cmp.Or(options.Name, path), pathError.Err)
+		} else if err != nil {
+			err = fmt.Errorf("%s: %w", options.nameFor(path), err)
+		}
+	}()
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	src, err := open(file, options.Threads)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	names, err := columnNames(src.header())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	adjust(names, &options)
+	return use(src, names)
+}
+
+func read(src source, names []string, options Options) (*Table, error) {
 	wanted, err := options.wanted(names)
 	if err != nil {
 		return nil, err
@@ -186,7 +209,7 @@ func (t *Table) dropUnnamed(wanted []Kind) {
 	for i, c := range t.Columns {
 		unnamed := wanted[i] == inferred && (c.Name == UnnamedColumn(i) || c.Name == "__index_level_0__")
 		switch {
-		case unnamed && firstRow(c, func(row int) bool { return !c.Missing(row) }) < 0:
+		case unnamed && c.isEmpty():
 			t.Notices = append(t.Notices, fmt.Sprintf("column %d has no name and no values, and is left out", i+1))
 		case unnamed && (i == 0 || c.Name != UnnamedColumn(i)) && isRowIndex(c):
 			t.Notices = append(t.Notices, fmt.Sprintf("column %d has no name and holds row numbers, so it is left out", i+1))

@@ -198,6 +198,9 @@ func TestOptions(t *testing.T) {
 	if got := show(table.Take([]int32{2, 0})); !strings.Contains(got, "numeric 2|0\nID categorical  007|1.0\n") {
 		t.Errorf("took\n%s", got)
 	}
+	if got := must(Header(save(t, "Sales\n"+clean), "")); strings.Join(got, ",")+"\n" != cleanHeader {
+		t.Errorf("the header is %q", got)
+	}
 	if _, err := Read(save(t, clean), Options{Kinds: map[string]Kind{"id": "integer"}}); err == nil {
 		t.Error("accepted an unknown kind")
 	}

@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
 )
 
@@ -44,14 +45,36 @@ func (s *scanner) rawCell() (cell string, quoted, last bool) {
 	if s.padded {
 		start = end
 	}
-	for text[end] != s.separator && text[end] != '\n' {
-		end++
-	}
+	end = s.cellEnd(end)
 	s.pos, last = end+1, text[end] == '\n'
 	if last && end > start && text[end-1] == '\r' {
 		end--
 	}
 	return text[start:end], false, last
+}
+
+// cellEnd finds the next separator or line feed. Testing eight bytes at once saves a mispredicted branch on most cells.
+func (s *scanner) cellEnd(pos int) int {
+	for ; pos+8 <= len(s.text); pos += 8 {
+		word := wordAt(s.text, pos)
+		separators, lineFeeds := word^uint64(s.separator)*everyByte, word^'\n'*everyByte
+		if zeros := ((separators-everyByte)&^separators | (lineFeeds-everyByte)&^lineFeeds) & (0x80 * everyByte); zeros != 0 {
+			return pos + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for s.text[pos] != s.separator && s.text[pos] != '\n' {
+		pos++
+	}
+	return pos
+}
+
+// everyByte, multiplied by a byte, repeats it across a word.
+const everyByte = 0x0101010101010101
+
+// wordAt is eight bytes with the first one lowest. It compiles to one load.
+func wordAt(text string, pos int) uint64 {
+	b := text[pos : pos+8]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
 // quoted reads a cell whose opening quote is just before start. It declines one such as `"Big" Joe`, whose quotes are just text.

@@ -13,7 +13,7 @@ type Table struct {
 
 // Column returns the column of that name, else the only one whose name differs just in case, else nil.
 func (t *Table) Column(name string) *Column {
-	if i := Find(t.Names(), name); i >= 0 {
+	if i := find(t.Columns, name, func(c *Column) string { return c.Name }); i >= 0 {
 		return t.Columns[i]
 	}
 	return nil
@@ -21,8 +21,13 @@ func (t *Table) Column(name string) *Column {
 
 // Find returns the position of name, else of the only name that differs just in case, else -1.
 func Find(names []string, name string) int {
+	return find(names, name, func(name string) string { return name })
+}
+
+func find[T any](items []T, name string, nameOf func(T) string) int {
 	found, matches := -1, 0
-	for i, candidate := range names {
+	for i, item := range items {
+		candidate := nameOf(item)
 		if candidate == name {
 			return i
 		}
@@ -50,7 +55,9 @@ func (t *Table) Names() []string {
 func (t *Table) Kinds() map[string]Kind {
 	kinds := make(map[string]Kind, len(t.Columns))
 	for _, c := range t.Columns {
-		kinds[c.Name] = c.ReadAs()
+		if !c.isEmpty() { // an empty column says nothing about its kind
+			kinds[c.Name] = c.ReadAs()
+		}
 	}
 	return kinds
 }
