@@ -24,12 +24,16 @@ import (
 const maxFieldBytes = 1 << 20
 
 func (s *server) uploadRoutes(routes huma.API) {
-	route(routes, "POST /competitions", "Create a competition from files", s.createCompetition, created, takesUpload)
-	route(routes, "POST /competitions/{id}/files", "Add files to a competition", s.addFiles, takesUpload)
+	route(routes, "POST /competitions", "Create a competition from files", s.createCompetition, created)
+	route(routes, "POST /competitions/{id}/files", "Add files to a competition", s.addFiles)
 	route(routes, "POST /competitions/sample", "Create the sample competition and queue its first runs", s.createSample, created)
+	// Described after they are registered, since huma reads into memory any body that it knows of.
+	for _, path := range []string{"/competitions", "/competitions/{id}/files"} {
+		routes.OpenAPI().Paths[path].Post.RequestBody = uploadBody()
+	}
 }
 
-// An Upload is the input of a route that streams its multipart body, which huma would buffer.
+// An Upload is the input of a route that streams its multipart body.
 type Upload struct{ request *http.Request }
 
 // Resolve keeps the request.
@@ -40,7 +44,7 @@ func (u *Upload) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-func takesUpload(operation *huma.Operation) {
+func uploadBody() *huma.RequestBody {
 	text := func(description string) *huma.Schema {
 		return &huma.Schema{Type: huma.TypeString, Description: description}
 	}
@@ -58,7 +62,7 @@ func takesUpload(operation *huma.Operation) {
 		"categorical":       text("Columns to read as categories, separated by commas."),
 		"text":              text("Columns to read as text, separated by commas."),
 	}}
-	operation.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: form}}}
+	return &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: form}}}
 }
 
 func errUploadTooLarge() huma.StatusError {
