@@ -1,0 +1,232 @@
+//go:build cuda
+
+package cuda
+
+// #include "fit.h"
+import "C"
+
+import (
+	"errors"
+
+	"podium/kernels"
+)
+
+// fit implements kernels.Fit by launching kernels. It sizes each launch for the most work that a
+// step can have, since only the device knows how much there is.
+type fit struct {
+	*kernels.Plan
+	*queue
+	args C.Fit
+	bins []C.Bins // by column
+
+	// enqueued and collected count the trees and rounds so far.
+	enqueued, collected progress
+
+	recording bool
+	round     []launch
+	graph     *graph
+}
+
+type progress struct{ trees, rounds int }
+
+// longestGraph bounds the launches in a graph, which takes memory and time to prepare for each.
+const longestGraph = 4096
+
+func (f *fit) Repeat(n int, round func()) {
+	if f.round == nil {
+		f.record(round)
+	}
+	for range n {
+		if f.graph != nil {
+			f.do(func() error { return f.graph.launch(f.stream) })
+		} else {
+			f.replay()
+		}
+	}
+	f.enqueued = progress{f.enqueued.trees + n*f.TreesPerRound(), f.enqueued.rounds + n}
+}
+
+func (f *fit) record(round func()) {
+	before := f.enqueued
+	f.recording = true
+	round()
+	f.recording, f.enqueued = false, before
+	if len(f.round) <= longestGraph && f.err == nil {
+		var err error
+		f.graph, err = recordGraph(f.stream, f.replay)
+		f.err = errors.Join(f.err, err)
+	}
+}
+
+func (f *fit) replay() {
+	for i := range f.round {
+		f.launch(&f.round[i])
+	}
+}
+
+func (f *fit) run(l launch) {
+	l.args = f.args
+	if f.recording {
+		f.round = append(f.round, l)
+	} else {
+		f.launch(&l)
+	}
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// overRows launches a kernel whose threads stride over some rows, for each of ys.
+func (f *fit) overRows(kernel string, rows, ys int) {
+	const blocksPerMultiprocessor = 8
+	blocks := min(ceilDiv(rows, C.ROW_THREADS), ceilDiv(blocksPerMultiprocessor*f.device.multiprocessors, ys))
+	f.run(launch{kernel: kernel, grid: [3]int{blocks, ys}, threads: C.ROW_THREADS})
+}
+
+// rowsPerRun is how many rows a thread takes in a kernel that lists rows.
+const rowsPerRun = C.PARTITION_ROWS / C.ROW_THREADS
+
+func (f *fit) Derive(at kernels.Point) {
+	f.args.at_trial = flag(at == kernels.AtTrial)
+	if f.Loss == kernels.Softmax {
+		f.overRows("sum_softmax", f.TrainRows, 1)
+	}
+	f.overRows("derive", f.TrainRows, f.Outputs)
+}
+
+func (f *fit) Plant(output int) {
+	f.args.output, f.args.first_step = C.int(output), 1
+	if f.Bootstrap == kernels.MVS {
+		f.run(launch{kernel: "fit_threshold", grid: [3]int{1}, threads: C.MVS_PROBES})
+	}
+	if f.Bootstrap != kernels.NoBootstrap {
+		f.overRows("draw_rows", ceilDiv(f.TrainRows, rowsPerRun), 1)
+		f.overRows("tally_drawn", f.TrainRows, f.TreeOutputs)
+	}
+	f.overRows("round_rows", f.TrainRows, f.TreeOutputs)
+}
+
+// builds returns the most histograms that one tile of a step sums from rows.
+func (f *fit) builds(step int) int {
+	if f.Subtracts(step) {
+		return ceilDiv(f.Searched(step), 2)
+	}
+	return min(f.Searched(step), f.Slots)
+}
+
+func (f *fit) setTile(step, tile int) {
+	f.args.step, f.args.tile, f.args.tiles = C.int(step), C.int(tile), C.int(f.Tiles(step))
+}
+
+func (f *fit) Histograms(step, tile int) {
+	f.setTile(step, tile)
+	// One wave of blocks flushes the fewest windows; where it would leave a gap, several even it out.
+	wave, across := 2*f.device.multiprocessors, len(f.Groups)*f.Planes
+	stretches := wave / across
+	if stretches < 4 {
+		stretches = ceilDiv(4*wave, across)
+	}
+	window := min(f.Columns[f.Groups[0][0]].Bins, C.WINDOW_BINS)
+	f.run(launch{
+		kernel: "sum_histograms", grid: [3]int{stretches, len(f.Groups), f.Planes}, threads: C.HISTOGRAM_THREADS,
+		sharedBytes: windowBytes/2 + 4*window*C.LANES,
+	})
+	f.run(launch{kernel: "cumulate", grid: [3]int{f.builds(step), len(f.Groups), f.Planes}, threads: C.HISTOGRAM_THREADS})
+}
+
+func (f *fit) Search(step, tile int) {
+	f.setTile(step, tile)
+	leaves, pieces := min(f.Searched(step), f.Slots), int(f.args.piece_count)
+	if f.Policy != kernels.Symmetric {
+		const mostBlocks = 65535
+		blocks := min(ceilDiv(pieces*C.PIECE_BINS/C.WARP_BINS*C.LANES, C.ROW_THREADS), mostBlocks)
+		f.run(launch{kernel: "search_leaves", grid: [3]int{leaves, blocks}, threads: C.ROW_THREADS})
+		return
+	}
+	// With few bins, leaves are spread over warps as well, to fill the GPU.
+	split := 1
+	for split < min(leaves, C.PIECE_BINS) && pieces*split < 2*f.device.multiprocessors {
+		split *= 2
+	}
+	f.args.block_bins = C.int(C.PIECE_BINS / split)
+	f.run(launch{kernel: "search_level", grid: [3]int{pieces * split}, threads: C.LEVEL_THREADS})
+}
+
+func (f *fit) Choose(step, tile int) {
+	f.setTile(step, tile)
+	f.run(launch{kernel: "choose", grid: [3]int{1}, threads: C.ROW_THREADS})
+}
+
+func (f *fit) Partition(step int) {
+	if step == f.Steps-1 {
+		f.sortRows()
+		return
+	}
+	f.args.subtracts = flag(f.Subtracts(step + 1))
+	f.overRows("partition", ceilDiv(f.TrainRows, rowsPerRun)+f.Searched(step)*C.ROW_THREADS, 1)
+}
+
+func (f *fit) sortRows() { f.overRows("sort_rows", ceilDiv(f.Rows, 4), 1) }
+
+func (f *fit) NewtonStep(damping float32) {
+	f.args.factor = C.double(damping)
+	f.overRows("newton_step", ceilDiv(f.TrainRows, 4), f.TreeOutputs)
+	f.args.first_step = 0
+}
+
+func (f *fit) QuantileStep(digit int) {
+	f.args.digit = C.int(digit)
+	f.overRows("fill_buckets", f.TrainRows, 1)
+	f.run(launch{kernel: "narrow_quantiles", grid: [3]int{f.MaxLeaves}, threads: 256})
+}
+
+func (f *fit) Try() {
+	if f.args.trial == 0 {
+		f.args.trial = zeros[float32](f.queue, f.Outputs*f.Rows)
+	}
+	if f.TreeOutputs < f.Outputs {
+		f.overRows("copy_scores", f.TrainRows, f.Outputs)
+	}
+	f.addValues(kernels.AtTrial, 1)
+}
+
+func (f *fit) Commit() {
+	f.addValues(kernels.AtScores, f.LearningRate)
+	f.enqueued.trees++
+}
+
+func (f *fit) AddTree(tree *kernels.Tree, factor float64) {
+	f.writeSpare(tree)
+	f.args.spare_record, f.args.output = 1, C.int(tree.Output)
+	f.sortRows()
+	f.addValues(kernels.AtScores, factor)
+	f.args.spare_record = 0
+}
+
+func (f *fit) addValues(to kernels.Point, factor float64) {
+	f.args.at_trial, f.args.factor = flag(to == kernels.AtTrial), C.double(factor)
+	f.overRows("add_values", f.Rows, f.TreeOutputs)
+}
+
+func (f *fit) Measure() {
+	f.overRows("measure", max(f.MeasuredTrainRows(), f.Rows-f.TrainRows), 2)
+	f.enqueued.rounds++
+}
+
+func (f *fit) Scores() ([]float32, error) {
+	valid := f.Rows - f.TrainRows
+	scores := make([]float32, f.Outputs*valid)
+	for k := range f.Outputs {
+		read(f.queue, scores[k*valid:][:valid], f.args.scores+C.uint64_t(4*(k*f.Rows+f.TrainRows)))
+	}
+	return scores, f.wait()
+}
+
+func (f *fit) Bytes() int64 { return f.bytes }
+
+func (f *fit) Close() error {
+	var err error
+	if f.graph != nil {
+		err = f.graph.destroy()
+	}
+	return errors.Join(err, f.close())
+}

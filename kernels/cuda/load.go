@@ -1,0 +1,127 @@
+//go:build cuda
+
+package cuda
+
+// #include "fit.h"
+import "C"
+
+import (
+	"errors"
+
+	"podium/kernels"
+)
+
+// Load implements kernels.Device.
+func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
+	f := &fit{Plan: plan, queue: newQueue(d), args: settings(plan)}
+	f.loadColumns()
+	f.loadRows()
+	f.allocateTrees()
+	if len(plan.Groups) > 0 {
+		f.overRows("interleave", plan.TrainRows, len(plan.Groups))
+	}
+	if err := f.wait(); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+func settings(p *kernels.Plan) C.Fit {
+	return C.Fit{
+		l1: C.double(p.L1), l2: C.double(p.L2), min_gain: C.double(p.MinGain), min_hessian: C.double(p.MinHessian),
+		max_step: C.double(p.MaxStep), random_strength: C.double(p.RandomStrength),
+		loss_parameter: C.float(p.LossParameter), hessian_factor: C.float(p.HessianFactor),
+		subsample: C.float(p.Subsample), temperature: C.float(p.Temperature),
+		limit: C.float(p.Limit), loss_limit: C.float(p.LossLimit), seed: C.uint(p.Seed),
+
+		rows: C.int(p.Rows), train_rows: C.int(p.TrainRows),
+		measure_stride: C.int(p.MeasureStride()), measured_rows: C.int(p.MeasuredTrainRows()),
+		outputs: C.int(p.Outputs), tree_outputs: C.int(p.TreeOutputs), planes: C.int(p.Planes),
+		column_count: C.int(len(p.Columns)), tree_columns: C.int(p.TreeColumns),
+		level_columns: C.int(p.LevelColumns), node_columns: C.int(p.NodeColumns),
+		loss: C.int(p.Loss), policy: C.int(p.Policy), bootstrap: C.int(p.Bootstrap),
+		max_depth: C.int(p.MaxDepth), max_leaves: C.int(p.MaxLeaves), min_rows: C.int(p.MinRows),
+		slots: C.int(p.Slots), block: C.int(p.Block),
+	}
+}
+
+func flag(set bool) C.int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+func (f *fit) loadColumns() {
+	q, a := f.queue, &f.args
+	f.bins = make([]C.Bins, len(f.Columns))
+	homes := make([]int32, len(f.Columns))
+	var columns []C.Column
+	var groups []C.Group
+	var pieces []C.Piece
+	for i, members := range f.Groups {
+		first := &f.Columns[members[0]]
+		group := C.Group{wide: flag(first.Wide != nil), bins: C.int(first.Bins), line: a.lines}
+		group.rows = zeros[uint8](q, f.TrainRows*C.LANES<<group.wide)
+		groups = append(groups, group)
+		a.lines += group.bins + 1
+		for bin := C.int(0); bin < group.bins; bin += C.PIECE_BINS {
+			pieces = append(pieces, C.Piece{group: C.int(i), first_bin: bin, bins: group.bins, line: group.line})
+		}
+
+		columnBytes := (f.Rows<<group.wide + 255) &^ 255
+		storage := zeros[uint8](q, len(members)*columnBytes)
+		for lane, index := range members {
+			column, address := &f.Columns[index], storage+C.uint64_t(lane*columnBytes)
+			write(q, address, column.Narrow)
+			write(q, address, column.Wide)
+			f.bins[index], homes[index] = address|C.Bins(group.wide), int32(len(columns))
+			columns = append(columns, C.Column{
+				bins: f.bins[index], groups: C.u64(column.Groups), index: C.int(index),
+				monotone: C.int(column.Monotone), one_hot: flag(column.OneHot),
+				tries: flag(f.Tries(column, 0)) | flag(f.Tries(column, 1))<<1, worth: C.float(1 - column.Penalty),
+			})
+		}
+		for range C.LANES - len(members) {
+			columns = append(columns, C.Column{index: -1})
+		}
+	}
+	a.columns, a.homes, a.groups = clone(q, columns), clone(q, homes), clone(q, groups)
+	a.pieces, a.piece_count = clone(q, pieces), C.int(len(pieces))
+}
+
+func (f *fit) loadRows() {
+	q, a := f.queue, &f.args
+	a.target, a.weight, a.scores = clone(q, f.Target), clone(q, f.Weight), clone(q, f.Plan.Scores)
+	a.g, a.h = zeros[float32](q, f.Outputs*f.TrainRows), zeros[float32](q, f.Outputs*f.TrainRows)
+	a.cells = zeros[C.Cell](q, f.TreeOutputs*f.TrainRows)
+	a.lists, a.leaf_of = zeros[int32](q, 2*f.TrainRows), zeros[uint16](q, f.Rows)
+	if f.Loss == kernels.Softmax {
+		a.softmax_sums = zeros[float32](q, 2*f.TrainRows)
+	}
+	if f.Bootstrap != kernels.NoBootstrap {
+		a.row_weights = zeros[float32](q, f.TrainRows)
+	}
+	a.tally, a.magnitudes, a.drawn_magnitudes = zeros[C.Sums](q, f.Outputs), zeros[C.Sums](q, f.Outputs), zeros[C.Sums](q, f.Outputs)
+}
+
+func (f *fit) allocateTrees() {
+	q, a := f.queue, &f.args
+	builds := 0
+	for step := range f.Steps {
+		builds = max(builds, f.builds(step))
+	}
+	planeCells := int(a.lines) * C.LANES
+	a.fresh, a.pool = zeros[C.Cell](q, builds*f.Planes*planeCells), zeros[C.Cell](q, f.Slots*f.Planes*planeCells)
+	a.level_gains = zeros[float32](q, 2*planeCells)
+
+	a.state, a.leaves, a.searched = zeros[C.State](q, 1), zeros[C.Leaf](q, f.MaxLeaves), zeros[int32](q, f.MaxLeaves)
+	a.builds, a.partitions = zeros[C.Job](q, f.MaxLeaves), zeros[C.Job](q, f.MaxLeaves)
+	a.leaf_sums, a.leaf_rows = zeros[C.Sums](q, f.MaxLeaves*f.TreeOutputs), zeros[uint32](q, f.MaxLeaves)
+	a.output_hessians = zeros[float64](q, f.MaxLeaves*f.TreeOutputs)
+	if f.Loss == kernels.Quantile {
+		a.buckets = zeros[uint64](q, 256*f.MaxLeaves)
+	}
+	a.record_bytes = C.int64_t(8 * f.recordWords())
+	a.records, a.losses = zeros[uint64](q, (f.ringTrees()+1)*f.recordWords()), zeros[kernels.Losses](q, f.Block)
+}

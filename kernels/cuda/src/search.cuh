@@ -1,0 +1,77 @@
+// Twins of Search in cpu/search.go. A warp's lanes are a group's columns.
+#pragma once
+#include "gain.cuh"
+
+// Each leaf seeks its own split. The grid's x is a leaf; a warp owns WARP_BINS bins of a piece.
+KERNEL(ROW_THREADS, 4) search_leaves(FIT) {
+    constexpr int sharing = PIECE_BINS / WARP_BINS, warps = ROW_THREADS / LANES;
+    Tile tile(f, f.state->searched);
+    if (blockIdx.x >= tile.size) return;
+    Rules rules = f.state->rules;
+    int leaf = f.searched[tile.first + blockIdx.x];
+    Leaf& l = f.leaves[leaf];
+    int slot = l.slot;
+
+    u64 best = 0;
+    for (int task = blockIdx.y * warps + warp(); task < f.piece_count * sharing; task += gridDim.y * warps) {
+        Piece piece = f.pieces[task / sharing];
+        Column column = f.columns[piece.group * LANES + lane()];
+        int first = piece.first_bin + task % sharing * WARP_BINS;
+        if (first >= piece.bins || column.index < 0 || !allows(f, column, leaf)) continue;
+        float noise = bonus(f, rules, column.index, leaf);
+        for (int low = 0; low < 2; low++) {
+            if (!(column.tries >> low & 1)) continue;
+            Gain gains[WARP_BINS];
+            rate(gains, f, rules, Lane(f, slot, piece.line, piece.bins, lane()), low, first, column.monotone, l);
+#pragma unroll
+            for (int j = 0; j < WARP_BINS; j++)
+                best = max(best, candidate(gains[j].gain, column, noise, low, min(first + j, piece.bins - 1)));
+        }
+    }
+    best = warp_reduce(best, Larger());
+    if (lane() == 0 && best) atomicMax(&l.best, best);
+}
+
+// A symmetric level adds each candidate's gains over the leaves, in their order. A block owns
+// block_bins bins of a piece, one for each of its first warps; the other warps rate further leaves for them.
+KERNEL(LEVEL_THREADS, 2) search_level(FIT) {
+    __shared__ float rated[2][PIECE_BINS][LANES];
+    int blocks_per_piece = PIECE_BINS / f.block_bins, leaves_at_once = blocks_per_piece;
+    Piece piece = f.pieces[blockIdx.x / blocks_per_piece];
+    int first_bin = piece.first_bin + blockIdx.x % blocks_per_piece * f.block_bins, bin = first_bin + warp() % f.block_bins;
+    if (first_bin >= piece.bins) return;
+    Column column = f.columns[piece.group * LANES + lane()];
+    Rules rules = f.state->rules;
+    Tile tile(f, f.state->searched);
+    bool present = bin < piece.bins && column.index >= 0, owner = present && warp() < f.block_bins;
+    float2* kept = reinterpret_cast<float2*>(f.level_gains) + size_t(piece.line + bin) * LANES + lane();
+    float2 sums = owner && f.tile > 0 ? *kept : float2{0, 0};
+
+    for (int first = 0; first < tile.size; first += leaves_at_once) {
+        int i = first + warp() / f.block_bins, leaf = tile.first + i;
+        bool active = present && i < tile.size && allows(f, column, leaf);
+        for (int low = 0; low < 2; low++) {
+            Gain gain[1] = {};
+            if (active && column.tries >> low & 1) {
+                const Leaf& l = f.leaves[leaf];
+                rate(gain, f, rules, Lane(f, l.slot, piece.line, piece.bins, lane()), low, bin, column.monotone, l);
+            }
+            rated[low][warp()][lane()] = gain[0].gain;
+        }
+        if (leaves_at_once > 1) __syncthreads();
+        for (int w = warp(); owner && w < PIECE_BINS; w += f.block_bins) sums = {sums.x + rated[0][w][lane()], sums.y + rated[1][w][lane()]};
+        if (leaves_at_once > 1) __syncthreads();
+    }
+
+    if (f.tile < f.tiles - 1) {
+        if (owner) *kept = sums;
+        return;
+    }
+    u64 best = 0;
+    if (owner) {
+        float noise = bonus(f, rules, column.index, 0);
+        best = max(candidate(sums.x, column, noise, 0, bin), candidate(sums.y, column, noise, 1, bin));
+    }
+    best = block_reduce(best, Larger());
+    if (threadIdx.x == 0 && best) atomicMax(&f.state->best, best);
+}
