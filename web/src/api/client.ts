@@ -1,0 +1,29 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+import type { Problem } from "./types";
+
+export const apiRoot = "/api/v1";
+
+export const client = createClient<paths>({
+  baseUrl: apiRoot,
+  querySerializer: { array: { style: "form", explode: false } },
+});
+
+export const unreachable = () => new Error("Podium's server does not answer. Is podium serve still running?");
+
+/** The server words its refusals for people, so they are shown as they come. */
+export function refusal(problem: Problem | null | undefined, status: number): Error {
+  const causes = (problem?.errors ?? []).map((cause) => [cause.location, cause.message].filter(Boolean).join(": "));
+  return new Error([problem?.detail ?? `The server answered with status ${status}.`, ...causes].join("; "));
+}
+
+/** Gives a request's body, or throws an error that can be shown. */
+export async function send<T>(request: Promise<{ data?: T; error?: Problem; response: Response }>): Promise<T> {
+  const { data, error, response } = await request.catch(() => {
+    throw unreachable();
+  });
+  if (!response.ok) throw refusal(error, response.status);
+  return data as T;
+}
+
+export const byId = (id: number) => ({ params: { path: { id } } });

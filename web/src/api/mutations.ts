@@ -1,0 +1,58 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { queryClient } from "./cache";
+import { byId, client, send } from "./client";
+import type { CompetitionChange, NewFoldScheme, NewRuns, Run } from "./types";
+import { upload } from "./upload";
+
+/** A change that stays pending until what is on screen has been fetched again. */
+function useChange<Input, Output>(mutationFn: (input: Input) => Promise<Output>) {
+  return useMutation({ mutationFn, onSettled: () => queryClient.invalidateQueries() });
+}
+
+/** Deletes what the page shows, so only the list that is shown next is fetched again. */
+function useRemoval<Input>(list: string, mutationFn: (input: Input) => Promise<unknown>) {
+  return useMutation({ mutationFn, onSettled: () => queryClient.invalidateQueries({ queryKey: [list] }) });
+}
+
+/** Makes a competition of the files, or adds them to one. */
+export function useUpload(competitionId?: number) {
+  const [progress, setProgress] = useState(0);
+  const change = useChange(({ files, name }: { files: File[]; name?: string }) => {
+    const form = new FormData();
+    if (name) form.append("name", name);
+    for (const file of files) form.append("files", file);
+    setProgress(0);
+    return upload(competitionId ? `/competitions/${competitionId}/files` : "/competitions", form, setProgress);
+  });
+  return { ...change, progress };
+}
+
+export const useCreateSample = () => useChange(() => send(client.POST("/competitions/sample")));
+
+export const useChangeCompetition = (id: number) =>
+  useChange((body: CompetitionChange) => send(client.PATCH("/competitions/{id}", { ...byId(id), body })));
+
+export const useDeleteCompetition = () =>
+  useRemoval("competitions", (id: number) => send(client.DELETE("/competitions/{id}", byId(id))));
+
+export const useCreateFoldScheme = (id: number) =>
+  useChange((body: NewFoldScheme) => send(client.POST("/competitions/{id}/fold-schemes", { ...byId(id), body })));
+
+export const useDeleteFoldScheme = () => useChange((id: number) => send(client.DELETE("/fold-schemes/{id}", byId(id))));
+
+export const useCreateRuns = (id: number) =>
+  useChange((body: NewRuns) => send(client.POST("/competitions/{id}/runs", { ...byId(id), body })));
+
+export const useCancelRuns = () =>
+  useChange(async (runs: Run[]) => {
+    for (const run of runs) await send(client.POST("/runs/{id}/cancel", byId(run.id)));
+  });
+
+export const useDeleteRuns = () =>
+  useRemoval("runs", async (runs: Run[]) => {
+    for (const run of runs) await send(client.DELETE("/runs/{id}", byId(run.id)));
+  });
+
+export const useParseParameters = () =>
+  useMutation({ mutationFn: (text: string) => send(client.POST("/parameters/parse", { body: { text } })) });

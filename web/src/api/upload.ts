@@ -1,0 +1,18 @@
+import { apiRoot, refusal, unreachable } from "./client";
+import type { CompetitionDetail, Problem } from "./types";
+
+/** Posts files with XMLHttpRequest, since fetch reports no upload progress. */
+export function upload(path: string, form: FormData, onProgress: (share: number) => void): Promise<CompetitionDetail> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", apiRoot + path);
+    request.responseType = "json";
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onerror = () => reject(unreachable());
+    request.onload = () => {
+      if (request.status < 300) resolve(request.response as CompetitionDetail);
+      else reject(refusal(request.response as Problem | null, request.status));
+    };
+    request.send(form);
+  });
+}

@@ -1,0 +1,16 @@
+import type { useUpload } from "../api/mutations";
+import { formatPercent } from "../lib/format";
+import { Meter } from "../ui/Meter";
+import { ErrorNotice } from "../ui/Notice";
+
+export function UploadStatus({ upload: { isPending, progress, error } }: { upload: ReturnType<typeof useUpload> }) {
+  if (!isPending) return <ErrorNotice error={error} />;
+  return (
+    <div className="row">
+      <Meter share={progress} progressOf="Upload" />
+      <span className="muted small">
+        {progress < 1 ? `Uploading, ${formatPercent(progress)}` : "Reading the files…"}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { SearchX } from "lucide-react";
+import { useMemo } from "react";
+import { useChangeCompetition } from "../api/mutations";
+import type { DataColumn } from "../api/types";
+import { useCompetition } from "../competitions/context";
+import { contains } from "../lib/collections";
+import { formatCount, formatPercent, none, plural } from "../lib/format";
+import { useSearchValue } from "../lib/search";
+import { Badge } from "../ui/Badge";
+import { Card } from "../ui/Card";
+import { DataTable, type Column } from "../ui/DataTable";
+import { Empty } from "../ui/Empty";
+import { ErrorNotice } from "../ui/Notice";
+import { SearchBox } from "../ui/SearchBox";
+import { optionsOf, Select } from "../ui/Select";
+import { Distribution, Values } from "./Profile";
+
+const kinds = optionsOf({
+  numeric: "Numeric",
+  categorical: "Categorical",
+  text: "Text",
+  date: "Date",
+  date_day_first: "Date, day first",
+  date_month_first: "Date, month first",
+});
+
+const roles = {
+  feature: <span className="muted">Feature</span>,
+  id: <Badge>Id</Badge>,
+  target: <Badge color="var(--accent)">Target</Badge>,
+  left_out: <Badge color="var(--warn)">Left out</Badge>,
+};
+
+const nameAndRole: Column<DataColumn>[] = [
+  {
+    id: "name",
+    header: "Column",
+    width: 180,
+    value: ({ name }) => name,
+    cell: ({ name }) => <strong title={name}>{name}</strong>,
+  },
+  {
+    id: "role",
+    header: "Role",
+    width: 90,
+    value: ({ role }) => role,
+    descendingFirst: true,
+    cell: ({ role }) => roles[role],
+  },
+];
+
+const count = { width: 90, numeric: true, descendingFirst: true };
+
+const profiles: Column<DataColumn>[] = [
+  {
+    ...count,
+    id: "missing",
+    header: "Missing",
+    value: ({ profile }) => profile.missing,
+    cell: ({ profile: { missing, rows } }) =>
+      missing > 0 ? formatPercent(missing / rows) : <span className="muted">{none}</span>,
+  },
+  {
+    ...count,
+    id: "distinct",
+    header: "Distinct",
+    value: ({ profile }) => profile.distinct,
+    cell: ({ profile }) => formatCount(profile.distinct),
+  },
+  { id: "distribution", header: "Distribution", width: 140, cell: ({ profile }) => <Distribution profile={profile} /> },
+  { id: "values", header: "Values", width: 340, cell: ({ profile }) => <Values profile={profile} /> },
+];
+
+export function Columns() {
+  const { id, columns } = useCompetition();
+  const change = useChangeCompetition(id);
+  const [query, setQuery] = useSearchValue("q");
+  const rows = useMemo(() => columns.filter(({ name }) => contains(name, query)), [columns, query]);
+  const asked = new Map(Object.entries((change.isPending ? change.variables.kinds : undefined) ?? {}));
+  const kindColumn: Column<DataColumn> = {
+    id: "kind",
+    header: "Kind",
+    width: 140,
+    value: ({ kind }) => kind,
+    cell: ({ name, kind, role }) =>
+      role === "feature" && (
+        <Select
+          aria-label={`Kind of ${name}`}
+          value={asked.get(name) ?? kind}
+          options={kinds}
+          onChange={(value) => change.mutate({ kinds: { [name]: value } })}
+        />
+      ),
+  };
+  return (
+    <Card
+      title={plural(columns.length, "column")}
+      hint="Numbers that are really codes learn better as categories"
+      actions={<SearchBox label="Find columns" value={query} onChange={setQuery} />}
+      status={<ErrorNotice error={change.error} />}
+      flush
+    >
+      <DataTable
+        label="Columns"
+        rows={rows}
+        columns={[...nameAndRole, kindColumn, ...profiles]}
+        rowKey={({ name }) => name}
+        empty={<Empty icon={SearchX} title="No column matches" />}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,58 @@
+import { useDeleteFoldScheme } from "../api/mutations";
+import type { FoldScheme } from "../api/types";
+import { useCompetition } from "../competitions/context";
+import { SetupNeeded } from "../competitions/SetupNeeded";
+import { formatCount, formatPercent } from "../lib/format";
+import { Badge } from "../ui/Badge";
+import { Card } from "../ui/Card";
+import { DeleteButton } from "../ui/DeleteButton";
+import { Facts } from "../ui/Facts";
+import { Page } from "../ui/Page";
+import { describeScheme, foldKinds } from "./schemes";
+import { SchemeForm } from "./SchemeForm";
+
+function SchemeCard({ scheme }: { scheme: FoldScheme }) {
+  const { train_rows: rows, fold_schemes: schemes } = useCompetition();
+  const remove = useDeleteFoldScheme();
+  const { title, help } = foldKinds[scheme.kind];
+  const actions = (
+    <>
+      {scheme === schemes[0] && <Badge color="var(--accent)">Default</Badge>}
+      {schemes.length > 1 && (
+        <DeleteButton what={scheme.name} action={remove} onConfirm={() => remove.mutate(scheme.id)}>
+          A scheme that runs use cannot be deleted.
+        </DeleteButton>
+      )}
+    </>
+  );
+  const facts = {
+    Kind: [title, describeScheme(scheme)].filter(Boolean).join(", "),
+    Folds: scheme.count,
+    "Rows scored": `${formatCount(scheme.validated_rows)} (${formatPercent(scheme.validated_rows / rows)})`,
+  };
+  return (
+    <Card title={scheme.name} hint={help} actions={actions}>
+      <Facts facts={facts} />
+    </Card>
+  );
+}
+
+export function FoldsPage() {
+  const { problem, fold_schemes: schemes } = useCompetition();
+  if (problem) return <SetupNeeded title="Folds" />;
+  return (
+    <Page
+      title="Folds"
+      subtitle="A scheme is frozen when it is made, so runs on it are scored on the same rows. Choose one when you start a run."
+    >
+      <div className="with-aside">
+        <div className="stack">
+          {schemes.map((scheme) => (
+            <SchemeCard key={scheme.id} scheme={scheme} />
+          ))}
+        </div>
+        <SchemeForm key={schemes.length} />
+      </div>
+    </Page>
+  );
+}

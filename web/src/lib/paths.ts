@@ -1,0 +1,17 @@
+import type { Run } from "../api/types";
+
+type CompetitionPage = "data" | "folds" | "compare" | "new-run" | "runs";
+
+export const competitionPath = (id: number, page?: CompetitionPage): string =>
+  page ? `/competitions/${id}/${page}` : `/competitions/${id}`;
+
+export const runPath = (run: Pick<Run, "id" | "competition_id">): string =>
+  `${competitionPath(run.competition_id, "runs")}/${run.id}`;
+
+export const clonePath = (run: Run): string => `${competitionPath(run.competition_id, "new-run")}?from=${run.id}`;
+
+export const comparePath = (competitionId: number, runs: Run[]): string =>
+  `${competitionPath(competitionId, "compare")}?runs=${runs
+    .map((run) => run.id)
+    .toSorted((a, b) => a - b)
+    .join(",")}`;

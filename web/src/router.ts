@@ -1,0 +1,49 @@
+import { createBrowserRouter } from "react-router";
+import { ComparePage } from "./compare/ComparePage";
+import { CompetitionScope } from "./competitions/CompetitionScope";
+import { CompetitionsPage } from "./competitions/CompetitionsPage";
+import { HomePage } from "./competitions/HomePage";
+import { NewCompetitionPage } from "./competitions/NewCompetitionPage";
+import { DataPage } from "./data/DataPage";
+import { DevicesPage } from "./devices/DevicesPage";
+import { FoldsPage } from "./folds/FoldsPage";
+import { NewRunPage } from "./newrun/NewRunPage";
+import { ExplainTab } from "./run/ExplainTab";
+import { FeaturesTab } from "./run/FeaturesTab";
+import { LogTab } from "./run/LogTab";
+import { OverviewTab } from "./run/OverviewTab";
+import { ParametersTab } from "./run/ParametersTab";
+import { RunPage } from "./run/RunPage";
+import { RunsPage } from "./runs/RunsPage";
+import { Crashed, NotFound } from "./shell/DeadEnds";
+import { Shell } from "./shell/Shell";
+
+const runTabs = [
+  { index: true, Component: OverviewTab },
+  { path: "features", Component: FeaturesTab },
+  { path: "explain", Component: ExplainTab },
+  { path: "parameters", Component: ParametersTab },
+  { path: "log", Component: LogTab },
+];
+
+const competitionPages = [
+  { index: true, Component: HomePage },
+  { path: "data", Component: DataPage },
+  { path: "folds", Component: FoldsPage },
+  { path: "compare", Component: ComparePage },
+  { path: "new-run", Component: NewRunPage },
+  { path: "runs", Component: RunsPage },
+  { path: "runs/:runId", Component: RunPage, children: runTabs },
+];
+
+const pages = [
+  { index: true, Component: CompetitionsPage },
+  { path: "new", Component: NewCompetitionPage },
+  { path: "devices", Component: DevicesPage },
+  { path: "competitions/:competitionId", Component: CompetitionScope, children: competitionPages },
+  { path: "*", Component: NotFound },
+];
+
+export const router = createBrowserRouter([
+  { Component: Shell, children: [{ ErrorBoundary: Crashed, children: pages }] },
+]);

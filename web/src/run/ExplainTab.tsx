@@ -1,0 +1,40 @@
+import { useFeatures } from "../api/queries";
+import { Bars } from "../charts/Bars";
+import { seriesColor } from "../charts/colors";
+import { formatPercent } from "../lib/format";
+import { Card } from "../ui/Card";
+import { Loaded } from "../ui/Loaded";
+import { useRun } from "./context";
+import { NotYet } from "./NotYet";
+import { ShapSummary } from "./ShapSummary";
+
+const columnsShown = 30;
+
+function Importance() {
+  return (
+    <Card title="Gain importance" hint="Each leading column's share of the gain of all splits">
+      <Loaded query={useFeatures(useRun())}>
+        {({ columns }) => (
+          <Bars
+            bars={columns.slice(0, columnsShown).map(({ column: name, gain }) => ({
+              key: name,
+              label: <span title={name}>{name}</span>,
+              parts: [{ value: gain, color: seriesColor(0) }],
+              text: formatPercent(gain),
+            }))}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+export function ExplainTab() {
+  if (useRun().state !== "finished") return <NotYet />;
+  return (
+    <div className="with-aside">
+      <ShapSummary />
+      <Importance />
+    </div>
+  );
+}

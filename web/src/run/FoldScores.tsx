@@ -1,0 +1,50 @@
+import type { RunDetail } from "../api/types";
+import { seriesColor } from "../charts/colors";
+import { Swatch, type Key } from "../charts/Legend";
+import { formatCount, formatScore, formatSeconds } from "../lib/format";
+import { StateBadge } from "../runs/StateBadge";
+import { Card } from "../ui/Card";
+
+export const foldKey = (fold: number): Key => ({ label: `Fold ${fold}`, color: seriesColor(fold - 1) });
+
+export function FoldScores({ run }: { run: RunDetail }) {
+  return (
+    <Card title="Fold scores" flush>
+      <table>
+        <thead>
+          <tr>
+            <th>Fold</th>
+            <th className="numeric">Score</th>
+            <th className="numeric">Trees</th>
+            <th className="numeric">Time</th>
+          </tr>
+        </thead>
+        <tbody>
+          {run.folds.map(({ fold, state, score, trees, seconds }) => (
+            <tr key={fold}>
+              <th scope="row">
+                <span className="inline">
+                  <Swatch {...foldKey(fold)} />
+                  {foldKey(fold).label}
+                </span>
+              </th>
+              {state === "finished" ? (
+                <>
+                  <td className="numeric">
+                    <strong>{formatScore(score)}</strong>
+                  </td>
+                  <td className="numeric">{formatCount(trees)}</td>
+                  <td className="numeric">{formatSeconds(seconds.total)}</td>
+                </>
+              ) : (
+                <td colSpan={3} className="numeric">
+                  <StateBadge state={state} />
+                </td>
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+import type { RunDetail } from "../api/types";
+import { Bars } from "../charts/Bars";
+import { formatBytes, formatNumber, formatSeconds, formatTime } from "../lib/format";
+import { Card } from "../ui/Card";
+import { Facts } from "../ui/Facts";
+import { useRun } from "./context";
+import { Downloads } from "./Downloads";
+import { FoldScores } from "./FoldScores";
+import { phasesOf } from "./phases";
+import { RunCurves } from "./RunCurves";
+
+function TimeByPhase({ run }: { run: RunDetail }) {
+  const bars = phasesOf(run.seconds).map((phase) => ({
+    key: phase.label,
+    label: phase.label,
+    parts: [phase],
+    text: formatSeconds(phase.value),
+  }));
+  return (
+    <Card title="Time by phase" hint="Summed over folds">
+      <Bars bars={bars} />
+    </Card>
+  );
+}
+
+function Details({ run }: { run: RunDetail }) {
+  const facts = {
+    Device: run.device_name,
+    Driver: run.driver,
+    "Peak memory": run.peak_memory_bytes && formatBytes(run.peak_memory_bytes),
+    "Device memory": run.device_memory_bytes && formatBytes(run.device_memory_bytes),
+    Thresholds: run.thresholds.map(formatNumber).join(", "),
+    Started: run.started_at && formatTime(run.started_at),
+    Ended: run.finished_at && formatTime(run.finished_at),
+    "Podium version": run.version,
+    Fingerprint: run.fingerprint && <code>{run.fingerprint}</code>,
+  };
+  return (
+    <Card title="Details">
+      <Facts facts={facts} />
+    </Card>
+  );
+}
+
+export function OverviewTab() {
+  const run = useRun();
+  return (
+    <div className="with-aside">
+      <div className="stack">
+        <RunCurves run={run} />
+        {run.seconds.total > 0 && <TimeByPhase run={run} />}
+      </div>
+      <div className="stack">
+        <FoldScores run={run} />
+        <Downloads run={run} />
+        {run.started_at && <Details run={run} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,11 @@
+import { largest, mean } from "../lib/collections";
+
+/** 1, 2, 3… as far as the longest curve goes. */
+export const roundsOf = (curves: number[][]): number[] =>
+  Array.from({ length: largest([0, ...curves.map((curve) => curve.length)]) }, (_, index) => index + 1);
+
+/** The mean of the folds that have begun. One that has stopped keeps its last value, so the mean does not jump there. */
+export function meanCurve(curves: number[][]): number[] {
+  const begun = curves.filter((curve) => curve.length > 0);
+  return roundsOf(begun).map((round) => mean(begun.flatMap((curve) => curve[Math.min(round, curve.length) - 1] ?? [])));
+}

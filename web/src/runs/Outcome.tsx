@@ -1,0 +1,39 @@
+import { Trophy } from "lucide-react";
+import type { Run } from "../api/types";
+import { formatScore, formatSeconds } from "../lib/format";
+import { Meter } from "../ui/Meter";
+import styles from "./Outcome.module.css";
+import { StateBadge } from "./StateBadge";
+
+export function Progress({ run }: { run: Run }) {
+  const left = run.seconds_left === null ? "Starting" : `${formatSeconds(Math.ceil(run.seconds_left))} left`;
+  return (
+    <span className={styles.progress}>
+      <Meter share={run.progress} progressOf={`Run ${run.id}`} />
+      <span className="muted small">{left}</span>
+    </span>
+  );
+}
+
+export function Spread({ run }: { run: Run }) {
+  if (run.spread === null) return null;
+  return (
+    <span className={styles.spread} title="The standard deviation of the folds' scores">
+      {" ± "}
+      {formatScore(run.spread, run.score)}
+    </span>
+  );
+}
+
+/** The score of a finished run; otherwise how far it has come. */
+export function Outcome({ run, best }: { run: Run; best?: boolean }) {
+  if (run.state === "running") return <Progress run={run} />;
+  if (run.state !== "finished") return <StateBadge state={run.state} title={run.error} />;
+  return (
+    <span>
+      <strong>{formatScore(run.score)}</strong>
+      <Spread run={run} />
+      {best && <Trophy className={styles.trophy} role="img" aria-label="Best score" />}
+    </span>
+  );
+}

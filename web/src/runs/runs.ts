@@ -1,0 +1,26 @@
+import type { Competition, Metric, Run } from "../api/types";
+import { sum } from "../lib/collections";
+import { describeParameters } from "./parameters";
+
+export const isActive = ({ state }: { state: string }): boolean => state === "queued" || state === "running";
+
+export const countActive = (counts: Competition["runs"]): number => counts.queued + counts.running;
+
+export const countAll = (counts: Competition["runs"]): number => sum(Object.values(counts));
+
+/** The runs scored by this metric, best first; of equals, the oldest. */
+export function ranked(runs: Run[], metric: Metric): Run[] {
+  const sign = metric.higher_is_better ? -1 : 1;
+  return runs
+    .filter((run) => run.score !== null && run.metric === metric.name)
+    .sort((a, b) => sign * ((a.score ?? 0) - (b.score ?? 0)) || a.id - b.id);
+}
+
+export function bestSoFar(scores: number[], metric: Metric): number[] {
+  const better = metric.higher_is_better ? Math.max : Math.min;
+  let best = scores[0] ?? 0;
+  return scores.map((score) => (best = better(best, score)));
+}
+
+/** A run that was given no name goes by what it asked for. */
+export const runName = (run: Run): string => run.name || describeParameters(run.params) || "Defaults";

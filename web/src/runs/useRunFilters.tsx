@@ -1,0 +1,44 @@
+import { useMemo } from "react";
+import type { Run } from "../api/types";
+import { useCompetition } from "../competitions/context";
+import { distinct } from "../lib/collections";
+import { useSearchValue } from "../lib/search";
+import { SearchBox } from "../ui/SearchBox";
+import { Select } from "../ui/Select";
+import { matcher } from "./filter";
+import { stateOptions } from "./StateBadge";
+
+/** Gives the runs that pass the address's filters, and the controls that set them. */
+export function useRunFilters(runs: Run[], defaults: Map<string, unknown>) {
+  const schemes = useCompetition().fold_schemes.map((scheme) => scheme.name);
+  const [query, setQuery] = useSearchValue("q");
+  const [state, setState] = useSearchValue("state");
+  const [device, setDevice] = useSearchValue("device");
+  const [folds, setFolds] = useSearchValue("folds");
+
+  const shown = useMemo(() => {
+    const allows = (filter: string, value: string) => filter === "" || filter === value;
+    return runs
+      .filter((run) => allows(state, run.state) && allows(device, run.device) && allows(folds, run.fold_scheme))
+      .filter(matcher(query, defaults));
+  }, [runs, defaults, query, state, device, folds]);
+
+  const devices = distinct(runs.map((run) => run.device)).sort();
+  const any = (label: string) => ({ value: "", label });
+  const controls = (
+    <>
+      <SearchBox
+        label="Filter runs"
+        placeholder="Filter by name, or as in depth>=6 time<10"
+        value={query}
+        onChange={setQuery}
+      />
+      <Select aria-label="State" value={state} onChange={setState} options={[any("Any state"), ...stateOptions]} />
+      <Select aria-label="Device" value={device} onChange={setDevice} options={[any("Any device"), ...devices]} />
+      {schemes.length > 1 && (
+        <Select aria-label="Folds" value={folds} onChange={setFolds} options={[any("Any folds"), ...schemes]} />
+      )}
+    </>
+  );
+  return { shown, controls };
+}

@@ -1,0 +1,29 @@
+import { CirclePlus, GitCompareArrows, House, List, LoaderCircle, Rows3, Table2 } from "lucide-react";
+import type { Competition } from "../api/types";
+import { formatCount } from "../lib/format";
+import { competitionPath } from "../lib/paths";
+import { countActive, countAll } from "../runs/runs";
+import { NavItem } from "./NavItem";
+import styles from "./Sidebar.module.css";
+
+export function CompetitionNav({ competition }: { competition: Competition }) {
+  const { id, name, runs } = competition;
+  return (
+    <nav aria-label="Competition" className={styles.competition}>
+      <strong className="truncate" title={name}>
+        {name}
+      </strong>
+      <NavItem to={competitionPath(id)} end icon={House} title="Home" />
+      <NavItem to={competitionPath(id, "data")} icon={Table2} title="Data" />
+      <NavItem to={competitionPath(id, "folds")} icon={Rows3} title="Folds" />
+      <NavItem to={competitionPath(id, "new-run")} icon={CirclePlus} title="New run" />
+      <NavItem to={competitionPath(id, "runs")} icon={List} title="Runs">
+        <span className="push inline muted small" aria-hidden>
+          {countActive(runs) > 0 && <LoaderCircle className="spin" />}
+          {countAll(runs) > 0 && formatCount(countAll(runs))}
+        </span>
+      </NavItem>
+      <NavItem to={competitionPath(id, "compare")} icon={GitCompareArrows} title="Compare" />
+    </nav>
+  );
+}

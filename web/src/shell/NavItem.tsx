@@ -1,0 +1,22 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { NavLink } from "react-router";
+import styles from "./Sidebar.module.css";
+
+interface Props {
+  to: string;
+  end?: boolean;
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}
+
+export function NavItem({ to, end, icon: Icon, title, children }: Props) {
+  return (
+    <NavLink to={to} end={end} className={styles.item}>
+      <Icon />
+      {title}
+      {children}
+    </NavLink>
+  );
+}

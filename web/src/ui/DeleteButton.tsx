@@ -1,0 +1,23 @@
+import { Trash2 } from "lucide-react";
+import { useState, type ComponentProps } from "react";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+
+type Props = Pick<ComponentProps<typeof Dialog>, "action" | "onConfirm" | "children"> & { what: string };
+
+/** Asks before deleting. Its children say what else is lost. */
+export function DeleteButton({ what, children, ...rest }: Props) {
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <Button icon={Trash2} title={`Delete ${what}`} onClick={() => setAsking(true)}>
+        Delete
+      </Button>
+      {asking && (
+        <Dialog title={`Delete ${what}?`} confirm="Delete" danger onClose={() => setAsking(false)} {...rest}>
+          <p className="muted">{children} This cannot be undone.</p>
+        </Dialog>
+      )}
+    </>
+  );
+}
