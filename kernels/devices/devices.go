@@ -29,14 +29,21 @@ func List(ctx context.Context) []kernels.Info {
 // Resolve returns the device that a name means: "cpu", "gpu:N", "gpu" for the first usable GPU,
 // or "auto" for that GPU or else the CPU.
 func Resolve(ctx context.Context, name string) (kernels.Info, error) {
+	if strings.EqualFold(name, "cpu") {
+		return cpu.New(0).Info(), nil
+	}
+	return Choose(List(ctx), name)
+}
+
+// Choose is Resolve for a caller that already has the List.
+func Choose(all []kernels.Info, name string) (kernels.Info, error) {
 	name = strings.ToLower(name)
 	if name == "cpu" {
-		return cpu.New(0).Info(), nil
+		return all[0], nil
 	}
 	if _, err := ordinal(name); err != nil && name != "gpu" && name != "auto" {
 		return kernels.Info{}, fmt.Errorf("unknown device %q: use cpu, gpu, gpu:N or auto", name)
 	}
-	all := List(ctx)
 	problem := "`podium devices` lists those of this machine"
 	for _, info := range all[1:] {
 		switch {
