@@ -26,7 +26,11 @@ func Score(solutionPath, submissionPath string, m metric.Metric) (Result, error)
 	if solutionName == submissionName {
 		solutionName, submissionName = solutionPath, submissionPath
 	}
-	solution, err := readSolution(solutionPath, m)
+	submittedNames, err := table.Header(submissionPath, "")
+	if err != nil {
+		return Result{}, err
+	}
+	solution, err := readSolution(solutionPath, submittedNames, m)
 	if err != nil {
 		return Result{}, err
 	}
@@ -36,10 +40,7 @@ func Score(solutionPath, submissionPath string, m metric.Metric) (Result, error)
 		return result, err
 	}
 	result.Notices = append(result.Notices, submitted.Notices...)
-	truth, err := solution.targetFor(submitted.values)
-	if err != nil {
-		return result, fmt.Errorf("%s: %w", solutionName, err)
-	}
+	truth := solution.values[0]
 	rows, err := matchRows(solution.ids, submitted.ids, solutionName, submissionName)
 	if err != nil {
 		return result, err
@@ -95,11 +96,18 @@ func readFile(path string, pick func(names []string) (picked []string, kind tabl
 	return f, nil
 }
 
-func readSolution(path string, m metric.Metric) (file, error) {
-	return readFile(path, func(names []string) ([]string, table.Kind) {
-		if usage := table.Find(names, usageColumn); usage >= 0 && len(names) > 2 {
-			names = slices.Delete(names, usage, usage+1)
+// readSolution takes the first column, and the only target or the only one that the submission names.
+func readSolution(path string, submitted []string, m metric.Metric) (file, error) {
+	var targets []string
+	solution, err := readFile(path, func(names []string) ([]string, table.Kind) {
+		targets = names[1:]
+		if usage := table.Find(targets, usageColumn); usage >= 0 && len(targets) > 1 {
+			targets = slices.Delete(targets, usage, usage+1)
 		}
+		if named := slices.DeleteFunc(slices.Clone(targets), func(name string) bool { return table.Find(submitted, name) < 0 }); len(named) == 1 {
+			targets = named
+		}
+		names = []string{names[0], targets[0]}
 		switch {
 		case !m.Suits(metric.Binary):
 			return names, table.Numeric
@@ -108,6 +116,10 @@ func readSolution(path string, m metric.Metric) (file, error) {
 		}
 		return names, table.Categorical
 	})
+	if len(targets) > 1 {
+		return file{}, fmt.Errorf("%s has several targets, %s, and only one can be scored", filepath.Base(path), listed(targets))
+	}
+	return solution, err
 }
 
 // readSubmitted takes the column named as the solution's id, else the first; then the one named as its target, else all others.
@@ -115,7 +127,7 @@ func readSubmitted(path string, solution file, m metric.Metric) (file, error) {
 	return readFile(path, func(names []string) ([]string, table.Kind) {
 		id := max(0, table.Find(names, solution.ids.Name))
 		picked := slices.Concat(names[id:id+1], names[:id], names[id+1:])
-		if target := table.Find(picked, solution.values[0].Name); target > 0 && len(solution.values) == 1 {
+		if target := table.Find(picked, solution.values[0].Name); target > 0 {
 			picked = []string{picked[0], picked[target]}
 		}
 		if m.WantsLabels && len(picked) == 2 {
@@ -123,18 +135,6 @@ func readSubmitted(path string, solution file, m metric.Metric) (file, error) {
 		}
 		return picked, table.Numeric
 	})
-}
-
-// targetFor is the solution's only target, or the one that the submission names.
-func (f file) targetFor(submitted []*table.Column) (*table.Column, error) {
-	targets := &table.Table{Columns: f.values}
-	if len(f.values) == 1 {
-		return f.values[0], nil
-	}
-	if named := targets.Column(submitted[0].Name); named != nil && len(submitted) == 1 {
-		return named, nil
-	}
-	return nil, fmt.Errorf("it has several targets, %s, and only one can be scored", listed(targets.Names()))
 }
 
 func (f file) scoredRows() []int32 {

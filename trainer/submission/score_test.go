@@ -28,6 +28,7 @@ func TestScore(t *testing.T) {
 		{valueSolution, "Id,guess/3,1/1,1/2,2", "mae", 1},
 		{valueSolution, "id;y/1.0;1,5/2.0;2,5/3.0;4,5", "rmse", 0.5},
 		{valueSolution, ",Y,note,ID/0,1,a,1/1,2,b,2/2,1,c,3", "mae", 1},
+		{"id,note,y/1,a,1/2,b,2", "id,y/1,2/2,3", "mae", 1},
 		{valueSolution, ",y/1,1/2,2/3,1", "mae", 1},
 		{valueSolution, "id,y/1,0.9/2,2.2/3,4.4", "qwk", 1},
 		{valueSolution, "id,y/1,-5/2,0/3,9", "gini", 1},

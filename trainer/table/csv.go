@@ -69,7 +69,7 @@ func (f *csvFile) plainNumber(cell string) (value float64, plain bool) {
 	if cell = strings.TrimSpace(cell); isMissing(cell) {
 		return math.NaN(), true
 	}
-	value, end, likeID := scanNumber(cell, 0, cmp.Or(f.decimalMark, '.'))
+	value, end, likeID := scanNumber(cell, 0, f.mark)
 	return value, end == len(cell) && !likeID
 }
 
@@ -93,7 +93,7 @@ func (f *csvFile) parseChunks(columns []csvColumn) error {
 func (f *csvFile) parse(c chunk, columns []csvColumn, dictionaries []dictionary) error {
 	s := f.scanner
 	s.pos = c.start
-	text, separator, mark := s.text, s.separator, cmp.Or(f.decimalMark, '.')
+	text, separator, mark := s.text, s.separator, f.mark
 	for row := c.firstRow; row < c.firstRow+c.rows; {
 		start, last := s.pos, false
 		if s.skipEmptyRow() {

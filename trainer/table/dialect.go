@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,19 +26,20 @@ const (
 
 // csvFile is CSV text, and what its first and last lines showed.
 type csvFile struct {
-	scanner     // at the first row; its text stops after the last
-	names       []string
-	sample      []record // the first rows
-	decimalMark byte
-	notices     []string
-	chunks      []chunk
-	threads     int
+	scanner    // at the first row; its text stops after the last
+	names      []string
+	sample     []record // the first rows
+	mark       byte     // the likelier decimal mark
+	markProven bool
+	notices    []string
+	chunks     []chunk
+	threads    int
 }
 
 func (f *csvFile) header() []string { return f.names }
 
 func (f *csvFile) conventions() conventions {
-	return conventions{f.decimalMark, f.separator, f.place}
+	return conventions{f.mark, f.markProven, f.place}
 }
 
 func openCSV(data []byte, threads int) (source, error) {
@@ -56,7 +58,7 @@ func openCSV(data []byte, threads int) (source, error) {
 	}
 	f.skipUnits()
 	f.cutFooter()
-	f.decimalMark = decimalMarkOf(f.sample)
+	f.findDecimalMark()
 	return f, nil
 }
 
@@ -148,6 +150,20 @@ func (f *csvFile) takeHeader() error {
 	}
 	f.padded = len(f.names) > 1 && !slices.ContainsFunc(f.names[1:], func(name string) bool { return name != "" && name[0] != ' ' })
 	return nil
+}
+
+// findDecimalMark takes the mark that more of the first cells need in order to be numbers. If neither leads,
+// semicolons hint at a comma, since spreadsheets use them where the comma is taken.
+func (f *csvFile) findDecimalMark() {
+	lead := 0
+	for _, r := range f.sample {
+		lead += r.count(func(cell string) bool { return !math.IsNaN(parseFormatted(cell, '.')) })
+		lead -= r.count(func(cell string) bool { return !math.IsNaN(parseFormatted(cell, ',')) })
+	}
+	f.mark, f.markProven = '.', lead != 0
+	if lead < 0 || lead == 0 && f.separator == ';' {
+		f.mark = ','
+	}
 }
 
 // lineAt counts lines from 1.

@@ -62,19 +62,3 @@ func ungroup(whole string) (digits string, ok bool) {
 func isNumber(cell string) bool {
 	return !math.IsNaN(parseFormatted(cell, '.')) || !math.IsNaN(parseFormatted(cell, ','))
 }
-
-// decimalMarkOf gives the mark that more cells need in order to be numbers, or 0 if neither leads.
-func decimalMarkOf(records []record) byte {
-	lead := 0
-	for _, r := range records {
-		lead += r.count(func(cell string) bool { return !math.IsNaN(parseFormatted(cell, '.')) })
-		lead -= r.count(func(cell string) bool { return !math.IsNaN(parseFormatted(cell, ',')) })
-	}
-	switch {
-	case lead > 0:
-		return '.'
-	case lead < 0:
-		return ','
-	}
-	return 0
-}

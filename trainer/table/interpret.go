@@ -146,11 +146,11 @@ func firstDifference(a, b reading) int {
 // numbers reads with the decimal mark that suits more cells. The rest of the file settles a tie such as 1,234.
 func (c *cells) numbers() reading {
 	mark, other := byte('.'), byte(',')
-	if c.decimalMark == ',' || c.decimalMark == 0 && c.separator == ';' {
+	if c.decimalMark == other {
 		mark, other = other, mark
 	}
 	r := c.attempt(Numeric, func(cell string) float64 { return parseFormatted(cell, mark) })
-	if r.strayRows == 0 && c.decimalMark != 0 {
+	if r.strayRows == 0 && c.markProven {
 		return r
 	}
 	rival := c.attempt(Numeric, func(cell string) float64 { return parseFormatted(cell, other) })
@@ -158,8 +158,8 @@ func (c *cells) numbers() reading {
 	switch {
 	case rival.strayRows < r.strayRows:
 		return rival
-	case rival.strayRows == r.strayRows && c.decimalMark == 0 && code >= 0 && r.values[code] != ParseNumber(strings.TrimSpace(c.Levels[code])):
-		r.guess = fmt.Sprintf("column %s has %s, which is read as %s; if %s was meant, save the numbers without separators and with a decimal point",
+	case rival.strayRows == r.strayRows && !c.markProven && code >= 0 && (mark == ',' || strings.Contains(c.Levels[code], ",")):
+		r.guess = fmt.Sprintf("column %s has %s, which is read as %s; if %s was meant, save the file with commas between cells, decimal points and no thousands marks",
 			quote(c.Name), c.example(code), FormatNumber(r.values[code]), FormatNumber(rival.values[code]))
 	}
 	return r

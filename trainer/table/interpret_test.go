@@ -58,6 +58,14 @@ func TestKinds(t *testing.T) {
 	}
 }
 
+func TestPointsAmongSemicolonsAreReported(t *testing.T) {
+	table := mustRead(t, "a;x\n1;733\n2;1.389\n", Options{})
+	checkNotice(t, table, `"1.389" (line 3), which is read as 1389; if 1.389 was meant`)
+	if table = mustRead(t, "a;x\n0.5;733\n2;1.389\n", Options{}); table.Column("x").Number(1) != 1.389 {
+		t.Errorf("got\n%s", show(table))
+	}
+}
+
 func TestAKindThatCannotBeHadIsRefused(t *testing.T) {
 	for cells, wanted := range map[string]Kind{"red|green|1": Numeric, "red": Numeric, "45306|45307": Date, "01/02/2024": Date} {
 		if _, err := Read(save(t, withColumn(cells)), Options{Kinds: map[string]Kind{"x": wanted}}); err == nil || !strings.Contains(err.Error(), "(line 2)") {

@@ -91,9 +91,9 @@ type source interface {
 
 // conventions are what a file says about its cells beyond their text.
 type conventions struct {
-	// decimalMark is '.' or ',' as the file's first rows use it, or 0 if they do not tell.
+	// decimalMark is the likelier of '.' and ','; markProven is whether the file's first rows showed it.
 	decimalMark byte
-	separator   byte
+	markProven  bool
 	// place names a row for a message.
 	place func(row int) string
 }
