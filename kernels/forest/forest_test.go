@@ -54,7 +54,7 @@ func (s shape) tree(random *rand.Rand, bins []int, width int) kernels.Tree {
 	}
 	for range s.depth {
 		split := randomSplit(random, bins)
-		for leaf := range len(parents) {
+		for leaf := range parents {
 			if random.Float64() < s.share {
 				grow(leaf, split)
 			}
@@ -143,8 +143,8 @@ var benchmarkShapes = []struct {
 }{{shape{depth: 6, share: 1}, 1}, {shape{depth: 6, share: 1}, 7}, {shape{depth: 10, share: 1}, 1}, {shape{splits: 62}, 1}, {shape{splits: 1000}, 1}}
 
 // benchmarkShape reports the time that run takes for one tree and row.
-func benchmarkShape(b *testing.B, prepare func(trees []kernels.Tree, columns []kernels.Column, bins []int, rows, width int) (run func())) {
-	const rows, count = 4096, 200
+func benchmarkShape(b *testing.B, count int, prepare func(trees []kernels.Tree, columns []kernels.Column, bins []int, rows, width int) (run func())) {
+	const rows = 4096
 	for _, s := range benchmarkShapes {
 		b.Run(fmt.Sprintf("depth=%d/splits=%d/width=%d", s.depth, s.splits, s.width), func(b *testing.B) {
 			random, bins := rand.New(rand.NewPCG(3, 3)), slices.Repeat([]int{255}, 28)
@@ -158,7 +158,7 @@ func benchmarkShape(b *testing.B, prepare func(trees []kernels.Tree, columns []k
 }
 
 func BenchmarkPredict(b *testing.B) {
-	benchmarkShape(b, func(trees []kernels.Tree, columns []kernels.Column, bins []int, rows, width int) func() {
+	benchmarkShape(b, 200, func(trees []kernels.Tree, columns []kernels.Column, bins []int, rows, width int) func() {
 		f := Compile(trees, bins, width)
 		return func() { f.Predict(columns, rows, make([]float64, width), 1) }
 	})

@@ -101,7 +101,7 @@ func TestSHAPOfDeepTreesSumsToTheScoreOnAnyThreads(t *testing.T) {
 }
 
 func BenchmarkSHAP(b *testing.B) {
-	benchmarkShape(b, func(trees []kernels.Tree, columns []kernels.Column, bins []int, rows, width int) func() {
+	benchmarkShape(b, 4, func(trees []kernels.Tree, columns []kernels.Column, bins []int, rows, width int) func() {
 		return func() { NewExplanation(rows, len(bins), width).Add(trees, columns, ownAccounts(len(bins)), 1, 1) }
 	})
 }

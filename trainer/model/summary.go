@@ -63,7 +63,11 @@ func (m *Model) Summarize(t *table.Table, threads int) (*Summary, error) {
 	slices.SortStableFunc(columns, func(a, b SummaryColumn) int { return cmp.Compare(b.MeanAbs, a.MeanAbs) })
 	columns = columns[:min(len(columns), summaryColumns)]
 	for i := range columns {
-		columns[i].describe(sample.Column(columns[i].Name))
+		column := sample.Column(columns[i].Name)
+		if column == nil {
+			return nil, fmt.Errorf("the table has no column %q, which the model needs", columns[i].Name)
+		}
+		columns[i].describe(column)
 	}
 	return &Summary{Rows: c.Rows, Columns: columns}, nil
 }

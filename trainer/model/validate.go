@@ -12,9 +12,6 @@ import (
 	"podium/trainer/metric"
 )
 
-// maxLeaves is the most that prediction's 16-bit slots can tell apart.
-const maxLeaves = 1 << 16
-
 // validate checks all that prediction, explanation and export take for granted.
 func (m *Model) validate() error {
 	outputs := m.expectedOutputs()
@@ -59,7 +56,7 @@ func allFinite(values []float64) bool {
 
 func validLeaves(tree *kernels.Tree) bool {
 	leaves := len(tree.Splits) + 1
-	return leaves <= maxLeaves && len(tree.Values)%leaves == 0 && allFinite(tree.Values) &&
+	return leaves <= kernels.MaxLeaves && len(tree.Values)%leaves == 0 && allFinite(tree.Values) &&
 		len(tree.Rows) == leaves && len(tree.Hessians) == leaves && slices.Min(tree.Rows) >= 0
 }
 

@@ -165,11 +165,11 @@ var groups = []group{
 		LightGBM: names("max_delta_step max_tree_output max_leaf_output"), XGBoost: names("max_delta_step"),
 	}, {
 		Name: "leaf_estimation_iterations", Default: Auto, Range: between(1, 100),
-		Help:     "Newton steps for each leaf's value.",
+		Help:     "Newton steps for each leaf's value. RMSE, MAE and Quantile need only one.",
 		CatBoost: names("leaf_estimation_iterations"),
 	}, {
 		Name: "random_strength", Default: 1, Range: notNegative, Tuning: linear(0, 4),
-		Help:     "The noise added to the scores of splits. It fades as boosting goes on.",
+		Help:     "The noise added to the scores of splits, in units of the gradients' own noise.",
 		CatBoost: names("random_strength"),
 	}, {
 		Name: "monotone_constraints", Range: between(-1, 1),
