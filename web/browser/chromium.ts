@@ -10,5 +10,8 @@ const onPath = (name: string) =>
 export function launchChromium(): Promise<Browser> {
   const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   if (!executablePath) throw new Error("there is no chromium on PATH; install it, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text"] });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text", "--font-render-hinting=none"],
+  });
 }

@@ -2,10 +2,6 @@ const paletteSize = 8;
 
 export const seriesColor = (index: number): string => `var(--series-${index % paletteSize})`;
 
-export const isGpu = (device: string): boolean => device.startsWith("gpu");
-
-export const deviceColor = (device: string): string => (isGpu(device) ? "var(--gpu)" : "var(--cpu)");
-
 /** A canvas does not read CSS variables: this gives the colour that one has in the present theme. */
 export function resolveColor(color: string, element: HTMLElement): string {
   element.style.outlineColor = color;

@@ -49,7 +49,9 @@ export function plotOptions(host: HTMLElement, style: PlotStyle, formatY: (value
     legend: { show: false },
     cursor: { y: false, drag: { x: !points }, points: { size: 6 } },
     scales: {
-      x: points ? { time: false, distr: logarithmic, log: 2, range: (_, min, max) => [min / 1.2, max * 1.2] } : { time: false },
+      x: points
+        ? { time: false, distr: logarithmic, log: 2, range: (_, min, max) => [min / 1.2, max * 1.2] }
+        : { time: false },
       y: fromZero ? { range: (_, __, max) => [0, 1.12 * max] } : {},
     },
     axes: axes(color, points, formatY),

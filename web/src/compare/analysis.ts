@@ -1,6 +1,7 @@
 import type { Run } from "../api/types";
-import { deviceColor, isGpu, seriesColor } from "../charts/colors";
+import { seriesColor } from "../charts/colors";
 import type { Line } from "../charts/plotOptions";
+import { deviceColor, isGpu } from "../devices/devices";
 import { distinct, groupBy, mean, sum } from "../lib/collections";
 import { describeParameters, variedParameters } from "../runs/parameters";
 

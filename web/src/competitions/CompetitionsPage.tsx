@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { Link } from "react-router";
+import { Link, Navigate } from "react-router";
 import { useCompetitions } from "../api/queries";
 import type { Competition } from "../api/types";
 import { formatScore, plural } from "../lib/format";
@@ -11,7 +11,6 @@ import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import styles from "./CompetitionsPage.module.css";
 import { describe } from "./describe";
-import { NewCompetitionPage } from "./NewCompetitionPage";
 
 function Tile({ competition }: { competition: Competition }) {
   const { id, name, problem, metric, best, runs } = competition;
@@ -43,7 +42,7 @@ export function CompetitionsPage() {
     <Loaded query={useCompetitions()}>
       {(competitions) =>
         competitions.length === 0 ? (
-          <NewCompetitionPage title="Welcome to Podium" />
+          <Navigate to="/new" replace />
         ) : (
           <Page title="Competitions" actions={newCompetition}>
             <div className={styles.tiles}>

@@ -4,32 +4,28 @@ import type { Run } from "../api/types";
 import { NewRunButton } from "../newrun/NewRunButton";
 import { ScoreStat } from "../run/ScoreStat";
 import { SubmissionButton } from "../run/Downloads";
-import { formatCount, formatSeconds, plural } from "../lib/format";
+import { formatCount, formatSeconds, none, plural } from "../lib/format";
 import { sum } from "../lib/collections";
 import { RunLink } from "../runs/RunLink";
 import { isActive, ranked } from "../runs/runs";
 import { LinkButton } from "../ui/Button";
+import { Callout } from "../ui/Callout";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Stat, Stats } from "../ui/Stats";
 import { useCompetition } from "./context";
 import { describe } from "./describe";
-import styles from "./HomePage.module.css";
 import { nextStep, type Step } from "./nextStep";
 import { ProgressChart } from "./ProgressChart";
 import { RunList } from "./RunList";
 
 function NextStep({ step: { title, why, action, to } }: { step: Step }) {
   return (
-    <section className={styles.step} aria-label="Next step">
-      <div>
-        <h2>{title}</h2>
-        <p className="muted">{why}</p>
-      </div>
+    <Callout title={title} text={why}>
       <LinkButton to={to}>
         {action} <ArrowRight />
       </LinkButton>
-    </section>
+    </Callout>
   );
 }
 
@@ -53,7 +49,7 @@ function Home({ runs }: { runs: Run[] }) {
           {formatCount(scored.length)}
         </Stat>
         <Stat label="Training time" note="Over all runs">
-          {formatSeconds(sum(runs.map((run) => run.seconds.total)))}
+          {best ? formatSeconds(sum(runs.map((run) => run.seconds.total))) : none}
         </Stat>
         <Stat
           label="Features"

@@ -1,47 +1,42 @@
 import { FlaskConical } from "lucide-react";
 import { useNavigate } from "react-router";
 import { useCreateSample } from "../api/mutations";
+import { useCompetitions } from "../api/queries";
 import { competitionPath } from "../lib/paths";
 import { Button } from "../ui/Button";
-import { Card } from "../ui/Card";
+import { Callout } from "../ui/Callout";
 import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
+import styles from "./NewCompetitionPage.module.css";
 import { UploadForm } from "./UploadForm";
 
 function SampleOffer() {
   const navigate = useNavigate();
   const sample = useCreateSample();
-  // The welcome page goes away once a competition exists, and mutate's callbacks with it; a promise outlives it.
-  const create = () =>
-    sample.mutateAsync(undefined).then(
-      ({ id }) => navigate(competitionPath(id)),
-      () => undefined,
-    );
+  const create = () => sample.mutate(undefined, { onSuccess: ({ id }) => void navigate(competitionPath(id)) });
   return (
-    <Card title="No files at hand?">
-      <div className="stack">
-        <p className="muted">
-          Podium generates a small competition and trains a few runs on it, so that you can look around.
-        </p>
-        <Button icon={FlaskConical} busy={sample.isPending} onClick={() => void create()}>
+    <>
+      <Callout title="No files at hand?" text="Look around a generated competition with a few runs.">
+        <Button icon={FlaskConical} busy={sample.isPending} onClick={create}>
           Try a sample competition
         </Button>
-        <ErrorNotice error={sample.error} />
-      </div>
-    </Card>
+      </Callout>
+      <ErrorNotice error={sample.error} />
+    </>
   );
 }
 
-export function NewCompetitionPage({ title = "New competition" }: { title?: string }) {
+export function NewCompetitionPage() {
+  const first = useCompetitions().data?.length === 0;
   return (
-    <Page
-      title={title}
-      subtitle="Start from a competition's files. The id, target, task and column kinds are worked out for you to check."
-    >
-      <div className="with-aside">
+    <div className={styles.page}>
+      <Page
+        title={first ? "Welcome to Podium" : "New competition"}
+        subtitle="Start from a competition's files. Podium works out the id, target, task and column kinds for you to check."
+      >
         <UploadForm />
         <SampleOffer />
-      </div>
-    </Page>
+      </Page>
+    </div>
   );
 }

@@ -24,11 +24,12 @@ const kinds = optionsOf({
   date_month_first: "Date, month first",
 });
 
+// In the order in which the table lists them.
 const roles = {
-  feature: <span className="muted">Feature</span>,
-  id: <Badge>Id</Badge>,
   target: <Badge color="var(--accent)">Target</Badge>,
+  id: <Badge>Id</Badge>,
   left_out: <Badge color="var(--warn)">Left out</Badge>,
+  feature: <span className="muted">Feature</span>,
 };
 
 const nameAndRole: Column<DataColumn>[] = [
@@ -67,7 +68,12 @@ const profiles: Column<DataColumn>[] = [
     value: ({ profile }) => profile.distinct,
     cell: ({ profile }) => formatCount(profile.distinct),
   },
-  { id: "distribution", header: "Distribution", width: 140, cell: ({ profile }) => <Distribution profile={profile} /> },
+  {
+    id: "distribution",
+    header: "Distribution",
+    width: 152,
+    cell: ({ profile, role }) => role !== "id" && <Distribution profile={profile} />,
+  },
   { id: "values", header: "Values", width: 340, cell: ({ profile }) => <Values profile={profile} /> },
 ];
 
@@ -75,7 +81,10 @@ export function Columns() {
   const { id, columns } = useCompetition();
   const change = useChangeCompetition(id);
   const [query, setQuery] = useSearchValue("q");
-  const rows = useMemo(() => columns.filter(({ name }) => contains(name, query)), [columns, query]);
+  const rows = useMemo(() => {
+    const place = ({ role }: DataColumn) => Object.keys(roles).indexOf(role);
+    return columns.filter(({ name }) => contains(name, query)).sort((a, b) => place(a) - place(b));
+  }, [columns, query]);
   const asked = new Map(Object.entries((change.isPending ? change.variables.kinds : undefined) ?? {}));
   const kindColumn: Column<DataColumn> = {
     id: "kind",

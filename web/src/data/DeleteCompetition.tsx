@@ -10,6 +10,7 @@ export function DeleteCompetition() {
   return (
     <DeleteButton
       what={name}
+      label="Delete competition"
       action={remove}
       onConfirm={() => remove.mutate(id, { onSuccess: () => void navigate("/") })}
     >

@@ -20,7 +20,7 @@ const formatDay = (seconds: number) => (new Date(1000 * seconds).toJSON() as str
 
 function describe({ kind, rows, min, mean, max, top = [] }: ColumnProfile): string {
   if (min === undefined || mean === undefined || max === undefined) {
-    return top.map(({ value, count }) => `${value} (${formatPercent(count / rows)})`).join(", ");
+    return top.map(({ value, count }) => (count > 1 ? `${value} (${formatPercent(count / rows)})` : value)).join(", ");
   }
   if (kind === "date") return `${formatDay(min)} to ${formatDay(max)}`;
   return `${formatNumber(min)} to ${formatNumber(max)}, mean ${formatNumber(mean)}`;

@@ -28,7 +28,7 @@ export function Setup() {
   return (
     <Card>
       <div className="stack">
-        <div className="fields tight">
+        <div className="fields">
           <Field label="Name">
             {(control) => (
               <input

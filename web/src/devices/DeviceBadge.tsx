@@ -1,6 +1,6 @@
 import { Cpu, Gpu } from "lucide-react";
-import { deviceColor, isGpu } from "../charts/colors";
 import { Badge } from "../ui/Badge";
+import { deviceColor, isGpu } from "./devices";
 
 export function DeviceBadge({ device, name }: { device: string; name?: string }) {
   return (

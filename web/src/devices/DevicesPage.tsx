@@ -7,19 +7,21 @@ import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { DeviceBadge } from "./DeviceBadge";
+import { driverLabel } from "./devices";
 
 function DeviceCard({ device }: { device: Device }) {
   const { id, kind, name, driver, threads, memory_bytes: memory, problem } = device;
   return (
     <Card
-      title={name || kind.toUpperCase()}
+      title={problem ? kind.toUpperCase() : name}
       hint={problem ? "Cannot be used" : "Ready"}
       actions={<DeviceBadge device={id} />}
     >
-      <div className="stack">
-        {problem && <Notice tone="warn">{problem}</Notice>}
-        <Facts facts={{ Threads: threads, Memory: memory && formatBytes(memory), Driver: driver }} />
-      </div>
+      {problem ? (
+        <Notice tone="warn">{problem}</Notice>
+      ) : (
+        <Facts facts={{ Threads: threads, Memory: memory && formatBytes(memory), [driverLabel(id)]: driver }} />
+      )}
     </Card>
   );
 }

@@ -2,11 +2,10 @@ import { useDeleteFoldScheme } from "../api/mutations";
 import type { FoldScheme } from "../api/types";
 import { useCompetition } from "../competitions/context";
 import { SetupNeeded } from "../competitions/SetupNeeded";
-import { formatCount, formatPercent } from "../lib/format";
+import { formatPercent, plural } from "../lib/format";
 import { Badge } from "../ui/Badge";
 import { Card } from "../ui/Card";
 import { DeleteButton } from "../ui/DeleteButton";
-import { Facts } from "../ui/Facts";
 import { Page } from "../ui/Page";
 import { describeScheme, foldKinds } from "./schemes";
 import { SchemeForm } from "./SchemeForm";
@@ -25,14 +24,14 @@ function SchemeCard({ scheme }: { scheme: FoldScheme }) {
       )}
     </>
   );
-  const facts = {
-    Kind: [title, describeScheme(scheme)].filter(Boolean).join(", "),
-    Folds: scheme.count,
-    "Rows scored": `${formatCount(scheme.validated_rows)} (${formatPercent(scheme.validated_rows / rows)})`,
-  };
+  const facts = [
+    plural(scheme.count ?? 0, "fold"),
+    describeScheme(scheme),
+    `${plural(scheme.validated_rows, "row")} scored (${formatPercent(scheme.validated_rows / rows)})`,
+  ];
   return (
-    <Card title={scheme.name} hint={help} actions={actions}>
-      <Facts facts={facts} />
+    <Card title={scheme.name} hint={`${title}. ${help}`} actions={actions}>
+      {facts.filter(Boolean).join(" · ")}
     </Card>
   );
 }

@@ -21,5 +21,5 @@ export function describeScheme({ kind, column, seed, horizon, gap }: FoldScheme)
     horizon && `horizon ${formatNumber(horizon)}`,
     gap && `gap ${formatNumber(gap)}`,
   ];
-  return details.filter(Boolean).join(", ");
+  return details.filter(Boolean).join(" · ");
 }

@@ -1,4 +1,3 @@
-import { Link } from "react-router";
 import type { Device } from "../api/types";
 import { DeviceBadge } from "../devices/DeviceBadge";
 import { toggled } from "../lib/collections";
@@ -23,9 +22,10 @@ export function DeviceChoice({ devices, chosen, onChange }: Props) {
             onChange={() => onChange(toggled(chosen, id))}
           />
           <DeviceBadge device={id} />
-          <span className="muted small truncate" title={problem ?? name}>
-            {problem ? <Link to="/devices">Cannot be used: see why</Link> : name}
+          <span className="muted small truncate" title={name}>
+            {problem ? "Cannot be used" : name}
           </span>
+          {problem && <span className={styles.problem}>{problem}</span>}
         </label>
       ))}
     </fieldset>

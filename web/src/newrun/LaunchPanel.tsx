@@ -24,6 +24,9 @@ interface Props {
   source: Run | undefined;
 }
 
+/** Fields outside the panel join its form by this id, so that Enter in any of them starts the runs. */
+export const launchFormId = "launch";
+
 function firstDevices(devices: Device[], source: Run | undefined): string[] {
   const usable = devices.filter((device) => !device.problem);
   const device =
@@ -49,6 +52,7 @@ export function LaunchPanel({ devices, settings, source }: Props) {
 
   return (
     <form
+      id={launchFormId}
       className={styles.panel}
       onSubmit={(event) => {
         event.preventDefault();

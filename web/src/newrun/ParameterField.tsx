@@ -1,76 +1,83 @@
 import type { Parameter } from "../api/types";
+import { useCompetition } from "../competitions/context";
 import { toggled } from "../lib/collections";
 import { valueLabel } from "../runs/parameters";
 import { Badge } from "../ui/Badge";
 import { Chip, Chips } from "../ui/Chip";
-import { Field } from "../ui/Field";
+import { Field, type ControlProps } from "../ui/Field";
 import { ColumnSets } from "./ColumnSets";
 import { choicesOf, isScalar, valuesOf, type Value } from "./draft";
+import { launchFormId } from "./LaunchPanel";
 import styles from "./ParameterField.module.css";
 
 interface Props {
   parameter: Parameter;
-  entry: Value[] | undefined;
+  entry: Value[];
   onChange: (entry: Value[]) => void;
 }
 
-const manyChoices = 4;
-
-export function ParameterField({ parameter, entry = [], onChange }: Props) {
-  const { name, type, help } = parameter;
-  const choices = choicesOf(parameter);
-  const count = valuesOf(parameter, entry).length;
-  const fallback = valueLabel(parameter.default);
-  const label = (
-    <span className={styles.label}>
-      <code>{name}</code>
-      {count > 1 && <Badge color="var(--accent)">{count} values</Badge>}
-    </span>
-  );
-
-  if (choices) {
-    return (
-      <div className={choices.length > manyChoices ? styles.wide : undefined}>
-        <Field label={label} hint={`${help} Default: ${fallback}.`}>
-          {(control) => (
-            <Chips {...control} aria-label={name}>
-              {choices.map((choice) => (
-                <Chip key={choice} pressed={entry.includes(choice)} onClick={() => onChange(toggled(entry, choice))}>
-                  {choice}
-                </Chip>
-              ))}
-            </Chips>
-          )}
-        </Field>
-      </div>
-    );
-  }
-  if (type === "columns") {
-    return (
-      <div className={styles.wide}>
-        <Field label={label} hint={help}>
-          {(control) => (
-            <ColumnSets {...control} name={name} sets={entry.filter((set) => Array.isArray(set))} onChange={onChange} />
-          )}
-        </Field>
-      </div>
-    );
-  }
+function ColumnNames({ id }: { id: string }) {
   return (
-    <Field label={label} hint={isScalar(parameter) ? help : `${help} Semicolons part a list of values.`}>
-      {(control) => (
-        <input
-          {...control}
-          autoComplete="off"
-          spellCheck={false}
-          list={type === "column" ? columnListId : undefined}
-          placeholder={fallback}
-          value={entry[0] ?? ""}
-          onChange={(event) => onChange([event.target.value])}
-        />
-      )}
-    </Field>
+    <datalist id={id}>
+      {useCompetition().columns.map(({ name }) => (
+        <option key={name} value={name} />
+      ))}
+    </datalist>
   );
 }
 
-export const columnListId = "column-names";
+function Control({ parameter, entry, onChange, ...control }: Props & ControlProps) {
+  const { name, type } = parameter;
+  const choices = choicesOf(parameter);
+  if (choices) {
+    return (
+      <Chips {...control} aria-label={name}>
+        {choices.map((choice) => (
+          <Chip key={choice} pressed={entry.includes(choice)} onClick={() => onChange(toggled(entry, choice))}>
+            {choice}
+          </Chip>
+        ))}
+      </Chips>
+    );
+  }
+  if (type === "columns") {
+    return <ColumnSets {...control} name={name} sets={entry.filter((set) => Array.isArray(set))} onChange={onChange} />;
+  }
+  const suggestions = type === "column" ? `${control.id}-columns` : undefined;
+  return (
+    <>
+      <input
+        {...control}
+        form={launchFormId}
+        autoComplete="off"
+        spellCheck={false}
+        list={suggestions}
+        placeholder={valueLabel(parameter.default)}
+        value={entry[0] ?? ""}
+        onChange={(event) => onChange([event.target.value])}
+      />
+      {suggestions && <ColumnNames id={suggestions} />}
+    </>
+  );
+}
+
+function hintOf(parameter: Parameter): string {
+  if (choicesOf(parameter)) return `${parameter.help} Default: ${valueLabel(parameter.default)}.`;
+  if (isScalar(parameter) || parameter.type === "columns") return parameter.help;
+  return `${parameter.help} To try several, put semicolons between them.`;
+}
+
+export function ParameterField(props: Props) {
+  const { parameter, entry } = props;
+  const count = valuesOf(parameter, entry).length;
+  const label = (
+    <>
+      <code>{parameter.name}</code> {count > 1 && <Badge color="var(--accent)">{count} values</Badge>}
+    </>
+  );
+  return (
+    <Field label={label} hint={hintOf(parameter)} className={styles.field}>
+      {(control) => <Control {...props} {...control} />}
+    </Field>
+  );
+}

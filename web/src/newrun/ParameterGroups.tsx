@@ -1,14 +1,13 @@
 import { SearchX } from "lucide-react";
 import { useState } from "react";
 import type { Parameter } from "../api/types";
-import { useCompetition } from "../competitions/context";
 import { contains, groupBy } from "../lib/collections";
 import { Card } from "../ui/Card";
 import { Chip, Chips } from "../ui/Chip";
 import { Empty } from "../ui/Empty";
 import { SearchBox } from "../ui/SearchBox";
 import type { Draft } from "./draft";
-import { columnListId, ParameterField } from "./ParameterField";
+import { ParameterField } from "./ParameterField";
 
 interface Props {
   parameters: Parameter[];
@@ -24,7 +23,6 @@ const namesOf = ({ name, catboost = [], lightgbm = [], xgboost = [] }: Parameter
 ];
 
 export function ParameterGroups({ parameters, draft, onChange }: Props) {
-  const { columns } = useCompetition();
   const [query, setQuery] = useState("");
   const [all, setAll] = useState(false);
   const shown = parameters.filter((parameter) =>
@@ -32,7 +30,7 @@ export function ParameterGroups({ parameters, draft, onChange }: Props) {
       ? namesOf(parameter).some((name) => contains(name, query))
       : all || parameter.basic || parameter.name in draft,
   );
-  const groups = groupBy(shown, (parameter) => (all || query ? parameter.group : "Parameters"));
+  const groups = groupBy(shown, (parameter) => (all || query ? parameter.group : ""));
 
   return (
     <div className="stack">
@@ -53,25 +51,18 @@ export function ParameterGroups({ parameters, draft, onChange }: Props) {
         </Chips>
       </div>
       {groups.map(([group, members]) => (
-        <Card key={group} title={group}>
-          <div className="fields">
-            {members.map((parameter) => (
-              <ParameterField
-                key={parameter.name}
-                parameter={parameter}
-                entry={draft[parameter.name]}
-                onChange={(entry) => onChange({ ...draft, [parameter.name]: entry })}
-              />
-            ))}
-          </div>
+        <Card key={group} title={group} flush>
+          {members.map((parameter) => (
+            <ParameterField
+              key={parameter.name}
+              parameter={parameter}
+              entry={draft[parameter.name] ?? []}
+              onChange={(entry) => onChange({ ...draft, [parameter.name]: entry })}
+            />
+          ))}
         </Card>
       ))}
       {shown.length === 0 && <Empty icon={SearchX} title="No parameter has that name" />}
-      <datalist id={columnListId}>
-        {columns.map(({ name }) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
     </div>
   );
 }

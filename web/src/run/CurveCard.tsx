@@ -35,8 +35,8 @@ export function CurveCard({ title, hint, lines, keys, actions }: Props) {
   return (
     <Card title={title} hint={hint} actions={rounds.length > 0 && controls}>
       {rounds.length === 0 ? (
-        <Empty icon={ChartLine} title="No trees yet">
-          Curves appear as soon as training starts.
+        <Empty icon={ChartLine} title="No curves">
+          They appear with the first trees, and grow as training goes on.
         </Empty>
       ) : (
         <LineChart

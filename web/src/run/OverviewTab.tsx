@@ -1,5 +1,6 @@
 import type { RunDetail } from "../api/types";
 import { Bars } from "../charts/Bars";
+import { driverLabel } from "../devices/devices";
 import { formatBytes, formatNumber, formatSeconds, formatTime } from "../lib/format";
 import { Card } from "../ui/Card";
 import { Facts } from "../ui/Facts";
@@ -26,7 +27,7 @@ function TimeByPhase({ run }: { run: RunDetail }) {
 function Details({ run }: { run: RunDetail }) {
   const facts = {
     Device: run.device_name,
-    Driver: run.driver,
+    [driverLabel(run.device)]: run.driver,
     "Peak memory": run.peak_memory_bytes && formatBytes(run.peak_memory_bytes),
     "Device memory": run.device_memory_bytes && formatBytes(run.device_memory_bytes),
     Thresholds: run.thresholds.map(formatNumber).join(", "),

@@ -4,6 +4,7 @@ import type { Run } from "../api/types";
 import { plural } from "../lib/format";
 import { Button } from "../ui/Button";
 import { DeleteButton } from "../ui/DeleteButton";
+import { ErrorNotice } from "../ui/Notice";
 import { isActive } from "./runs";
 
 export function CancelRuns({ runs }: { runs: Run[] }) {
@@ -11,9 +12,12 @@ export function CancelRuns({ runs }: { runs: Run[] }) {
   const active = runs.filter(isActive);
   if (active.length === 0) return null;
   return (
-    <Button icon={Square} busy={cancel.isPending} title={cancel.error?.message} onClick={() => cancel.mutate(active)}>
-      Cancel
-    </Button>
+    <>
+      <ErrorNotice error={cancel.error} />
+      <Button icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate(active)}>
+        Cancel
+      </Button>
+    </>
   );
 }
 

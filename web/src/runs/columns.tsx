@@ -89,7 +89,7 @@ export function runColumns({ metric, bestId, parameters, defaults }: Options): C
     {
       id: "fingerprint",
       header: "Fingerprint",
-      width: 104,
+      width: 116,
       value: (run) => run.fingerprint || undefined,
       cell: (run) => <Fingerprint value={run.fingerprint} />,
     },

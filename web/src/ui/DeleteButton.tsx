@@ -3,15 +3,18 @@ import { useState, type ComponentProps } from "react";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 
-type Props = Pick<ComponentProps<typeof Dialog>, "action" | "onConfirm" | "children"> & { what: string };
+type Props = Pick<ComponentProps<typeof Dialog>, "action" | "onConfirm" | "children"> & {
+  what: string;
+  label?: string;
+};
 
 /** Asks before deleting. Its children say what else is lost. */
-export function DeleteButton({ what, children, ...rest }: Props) {
+export function DeleteButton({ what, label = "Delete", children, ...rest }: Props) {
   const [asking, setAsking] = useState(false);
   return (
     <>
       <Button icon={Trash2} title={`Delete ${what}`} onClick={() => setAsking(true)}>
-        Delete
+        {label}
       </Button>
       {asking && (
         <Dialog title={`Delete ${what}?`} confirm="Delete" danger onClose={() => setAsking(false)} {...rest}>

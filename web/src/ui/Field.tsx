@@ -1,17 +1,24 @@
 import { useId, type ReactNode } from "react";
 import styles from "./Field.module.css";
 
+/** What ties a control to its label and hint. */
+export interface ControlProps {
+  id: string;
+  "aria-describedby": string;
+}
+
 interface Props {
   label: ReactNode;
   hint?: ReactNode;
-  /** Renders the control, which must take the props that tie it to its label and hint. */
-  children: (control: { id: string; "aria-describedby": string }) => ReactNode;
+  /** Another layout than label over control over hint. */
+  className?: string;
+  children: (control: ControlProps) => ReactNode;
 }
 
-export function Field({ label, hint, children }: Props) {
+export function Field({ label, hint, className = styles.field, children }: Props) {
   const id = useId();
   return (
-    <div className={styles.field}>
+    <div className={className}>
       <label htmlFor={id}>{label}</label>
       {children({ id, "aria-describedby": `${id}-hint` })}
       <p id={`${id}-hint`} className="muted small">
