@@ -59,7 +59,7 @@ def tables(rows: int) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "wide.csv", pd.DataFrame(rng.normal(size=(rows // 100, 2000)).round(4))
 
     def draw(levels: int, pattern: str) -> NDArray[np.str_]:
-        return rng.choice([pattern.format(i) for i in range(levels)], rows)
+        return np.array([pattern.format(i) for i in rng.integers(levels, size=rows)])
 
     days = pd.date_range("2020-01-01", periods=1500).strftime("%Y-%m-%d")
     mixed = pd.DataFrame(

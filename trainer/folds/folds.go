@@ -30,7 +30,7 @@ const (
 
 // Scheme describes folds. The zero value is stratified 5-fold.
 type Scheme struct {
-	Kind Kind `json:"kind"`
+	Kind Kind `json:"kind" enum:"stratified,plain,group,time,column"`
 	// Count is the number of folds; 0 means 5. A Column scheme has as many as its column says.
 	Count int `json:"count,omitempty"`
 	// Seed picks the shuffle of a Stratified, Plain or Group scheme.

@@ -147,7 +147,7 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 	encoded := Encode([]Split{{[]int32{0}, []int32{9}}})
-	for cut := range len(encoded) {
+	for cut := range encoded {
 		if _, err := Decode(encoded[:cut]); err == nil {
 			t.Errorf("decoded the first %d bytes", cut)
 		}

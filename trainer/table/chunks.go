@@ -86,6 +86,8 @@ func (f *csvFile) brokenRecord(pos int) error {
 	switch {
 	case s.openQuote:
 		return f.errorAt(pos, errOpenQuote)
+	case cells > MaxColumns:
+		return f.errorAt(pos, errManyColumns)
 	case cells < len(f.names):
 		return f.errorAt(pos, fmt.Errorf("the row has %d of the header's %d cells: is the file cut short?", cells, len(f.names)))
 	}

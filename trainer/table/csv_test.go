@@ -48,7 +48,8 @@ func TestChunksAgreeWithEncodingCSVOnAnyThreads(t *testing.T) {
 	records[1+strayRow][0] = "oops"
 	var content strings.Builder
 	must(0, csv.NewWriter(&content).WriteAll(records))
-	line := 1 + strings.Count(content.String()[:strings.Index(content.String(), "oops")], "\n")
+	before, _, _ := strings.Cut(content.String(), "oops")
+	line := 1 + strings.Count(before, "\n")
 	records[1+strayRow][0] = ""
 
 	var first *Table

@@ -18,9 +18,11 @@ import (
 )
 
 const (
-	// Past its first 256 MiB, an archive may unpack to 500 times its size. Tables of mostly zeros stay well below that.
-	freelyUnpackedBytes = 256 << 20
+	// Past its first 64 MiB, an archive may unpack to 500 times its size. Tables of mostly zeros stay well below that.
+	freelyUnpackedBytes = 64 << 20
 	maxPackingRatio     = 500
+	// usualRatio sizes the buffer to unpack into, since an archive may overstate what it holds.
+	usualRatio = 5
 
 	readBlockBytes = 4 << 20
 )
@@ -114,7 +116,6 @@ func gunzip(packed *io.SectionReader) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged or cut short: %w", err)
 	}
-	const usualRatio = 4
 	return readAll(reader, min(usualRatio*packed.Size(), MaxUnpackedBytes), func(size int64) error {
 		used, err := packed.Seek(0, io.SeekCurrent)
 		return cmp.Or(err, checkUnpacked(size, used))
@@ -145,5 +146,5 @@ func unzip(content io.ReaderAt, size int64) ([]byte, error) {
 		return nil, err
 	}
 	defer reader.Close()
-	return readAll(reader, declared, func(int64) error { return nil })
+	return readAll(reader, min(declared, usualRatio*size), func(int64) error { return nil })
 }

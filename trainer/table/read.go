@@ -160,7 +160,7 @@ func UnnamedColumn(position int) string { return fmt.Sprintf("Unnamed: %d", posi
 
 func columnNames(header []string) ([]string, error) {
 	if len(header) > MaxColumns {
-		return nil, fmt.Errorf("there are more than %d columns, which is the limit", MaxColumns)
+		return nil, errManyColumns
 	}
 	names, positions := make([]string, len(header)), map[string]int{}
 	for i, cell := range header {

@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	errOpenQuote = errors.New(`a cell opens a quote that is not closed at its end: write a quote inside quotes as ""`)
-	errLongCell  = fmt.Errorf("a cell is longer than %d MiB, which is the limit", MaxCellBytes>>20)
+	errOpenQuote   = errors.New(`a cell opens a quote that is not closed at its end: write a quote inside quotes as ""`)
+	errManyColumns = fmt.Errorf("there are more than %d columns, which is the limit", MaxColumns)
+	errLongCell    = fmt.Errorf("a cell is longer than %d MiB, which is the limit", MaxCellBytes>>20)
 )
 
 // scanner walks over CSV text that ends with a line feed. Unlike encoding/csv it can start at any record and
