@@ -3,9 +3,9 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"slices"
 	"strings"
@@ -75,28 +75,15 @@ func (s *server) receive(ctx context.Context, upload *Upload, intake *setup.Inta
 	if upload.request.ContentLength > limits.UploadBytes {
 		return errUploadTooLarge()
 	}
-	parts, err := upload.request.MultipartReader()
-	if err != nil {
-		return invalid("send the files as multipart/form-data: %w", err)
-	}
 	var choices store.Choices
-	for {
-		part, err := parts.NextPart()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return invalid("the upload broke off: %w", err)
+	err := eachPart(upload.request, func(part *multipart.Part) error {
+		if part.FileName() == "" {
+			return s.receiveField(ctx, part.FormName(), part, c, &choices)
 		}
-		if part.FileName() != "" {
-			err = intake.Add(part.FileName(), store.FileRole(part.FormName()), part)
-		} else {
-			err = s.receiveField(ctx, part.FormName(), part, c, &choices)
-		}
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			return invalid("the upload broke off: %w", err)
-		} else if err != nil {
-			return err
-		}
+		return intake.Add(part.FileName(), store.FileRole(part.FormName()), part)
+	})
+	if err != nil {
+		return err
 	}
 	setup.Choose(c, choices)
 	return intake.Finish()

@@ -2,8 +2,7 @@ package server
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
+	"mime/multipart"
 	"net/http"
 	"strings"
 
@@ -94,29 +93,18 @@ func (s *server) assign(c *gin.Context, ticket store.Ticket) error {
 }
 
 func (s *server) finishJob(c *gin.Context, ticket store.Ticket) error {
-	parts, err := c.Request.MultipartReader()
-	if err != nil {
-		return invalid("%w", err)
-	}
 	batch := s.store.NewBatch()
 	defer batch.Close()
 	delivery := &store.Delivery{Files: map[string]string{}}
-	for {
-		part, err := parts.NextPart()
-		switch {
-		// Only a bare EOF marks the closing boundary. A body that breaks off gives a wrapped one.
-		case err == io.EOF: //nolint:errorlint
-			return s.store.FinishJob(c, ticket, delivery)
-		case err != nil:
-		case part.FormName() == api.DeliveryPart:
-			err = json.NewDecoder(part).Decode(delivery)
-		default:
-			delivery.Files[part.FormName()], _, err = batch.Put(part)
+	err := eachPart(c.Request, func(part *multipart.Part) (err error) {
+		if part.FormName() == api.DeliveryPart {
+			return json.NewDecoder(part).Decode(delivery)
 		}
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return invalid("the delivery broke off: %w", err)
-		} else if err != nil {
-			return err
-		}
+		delivery.Files[part.FormName()], _, err = batch.Put(part)
+		return err
+	})
+	if err != nil {
+		return err
 	}
+	return s.store.FinishJob(c, ticket, delivery)
 }

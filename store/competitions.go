@@ -35,7 +35,7 @@ type Choices struct {
 	Target   string                `json:"target,omitempty"`
 	Task     metric.Task           `json:"task,omitempty" enum:"binary,multiclass,regression"`
 	Metric   string                `json:"metric,omitempty"`
-	Kinds    map[string]table.Kind `json:"kinds,omitempty" doc:"By column: numeric, categorical, text, date, date_day_first or date_month_first."`
+	Kinds    map[string]table.Kind `json:"kinds,omitempty" doc:"By column: numeric, categorical, text, date, date_day_first, date_month_first, or an empty string to infer it again."`
 }
 
 // Data is all that a worker needs to read a competition's tables. Each run keeps a copy, so that later

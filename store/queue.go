@@ -24,18 +24,14 @@ func Queues(device string) (training, summaries string) {
 	return name + "_training", name + "_summaries"
 }
 
-// OpenQueue connects a worker to the queue, and to nothing else in the database. The caller runs disconnect last.
-func OpenQueue(database string, config *river.Config) (queue *river.Client[*sql.Tx], disconnect func() error, err error) {
+// OpenQueue connects a worker to the queue, and to nothing else in the database. The connection lasts as long as the process.
+func OpenQueue(database string, config *river.Config) (*river.Client[*sql.Tx], error) {
 	// Taking a ticket need not survive a power cut: the job would only be queued still.
 	db, err := connect(database, "mode=rw&_synchronous=NORMAL&_txlock=immediate", 1)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if queue, err = river.NewClient(riversqlite.New(db), config); err != nil {
-		db.Close()
-		return nil, nil, err
-	}
-	return queue, db.Close, nil
+	return river.NewClient(riversqlite.New(db), config)
 }
 
 // enqueue saves jobs as queued, each with the ticket for its next attempt.

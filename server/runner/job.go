@@ -97,15 +97,20 @@ func (j *job) beat(ctx context.Context, cancel context.CancelCauseFunc) {
 		case <-time.After(heartbeatInterval):
 		}
 		j.measureMemory()
-		j.mutex.Lock()
-		heartbeat := j.heartbeat
-		j.heartbeat.From += len(heartbeat.Curve.Train)
-		j.heartbeat.Curve.Train, j.heartbeat.Curve.Valid = nil, nil
-		j.mutex.Unlock()
-		if err := j.server.Call(ctx, http.MethodPost, j.path+"/heartbeat", heartbeat, nil); isStale(err) {
+		if err := j.server.Call(ctx, http.MethodPost, j.path+"/heartbeat", j.nextHeartbeat(), nil); isStale(err) {
 			cancel(err)
 		}
 	}
+}
+
+// nextHeartbeat takes the part of the curve that has not been sent.
+func (j *job) nextHeartbeat() api.Heartbeat {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	heartbeat := j.heartbeat
+	j.heartbeat.From += len(heartbeat.Curve.Train)
+	j.heartbeat.Curve.Train, j.heartbeat.Curve.Valid = nil, nil
+	return heartbeat
 }
 
 // measureMemory returns the most memory that the process has been seen to hold during the job.

@@ -78,7 +78,7 @@ func (s *Supervisor) discover() {
 	s.adopt(devices.List(s.ctx))
 	close(s.discovered)
 	s.failJobs(func(device string) error {
-		_, problem := choose(s.Devices(), device)
+		_, problem := devices.Choose(s.Devices(), device)
 		return problem
 	})
 }
@@ -115,10 +115,10 @@ func (s *Supervisor) Devices() []kernels.Info {
 func (s *Supervisor) Resolve(ctx context.Context, name string) (device kernels.Info, err error) {
 	if name == "cpu" {
 		device, err = devices.Resolve(ctx, name)
-	} else if device, err = choose(s.Devices(), name); err != nil {
+	} else if device, err = devices.Choose(s.Devices(), name); err != nil {
 		// The user may have mended what the last refusal named.
 		s.adopt(devices.List(s.ctx))
-		device, err = choose(s.Devices(), name)
+		device, err = devices.Choose(s.Devices(), name)
 	}
 	if err == nil {
 		s.ensureWorker(device)

@@ -59,7 +59,7 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, w)
 	training, summaries := store.Queues(device.ID)
-	queue, disconnect, err := store.OpenQueue(options.Database, &river.Config{
+	queue, err := store.OpenQueue(options.Database, &river.Config{
 		Workers: workers,
 		// One more fit than there are lanes keeps the device busy while another is being delivered.
 		Queues:        map[string]river.QueueConfig{training: {MaxWorkers: w.lanes.count + 1}, summaries: {MaxWorkers: 2}},
@@ -72,7 +72,6 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	if err != nil {
 		return err
 	}
-	defer disconnect()
 	// Jobs must not see the end of ctx, or they would report it as their own failure.
 	if err := queue.Start(context.WithoutCancel(ctx)); err != nil {
 		return err

@@ -32,6 +32,7 @@ func Choose(c *store.Competition, changes store.Choices) {
 	kinds := map[string]table.Kind{}
 	maps.Copy(kinds, choices.Kinds)
 	maps.Copy(kinds, changes.Kinds)
+	maps.DeleteFunc(kinds, func(_ string, kind table.Kind) bool { return kind == "" })
 	choices.Kinds = kinds
 }
 
@@ -87,12 +88,12 @@ func (r *reading) read() (err error) {
 	}
 	var headers headers
 	r.Data.Train = train.Hash
-	if headers.train, err = readHeader(r.store.Path(train.Hash), train.Name); err != nil {
+	if headers.train, err = table.Header(r.store.Path(train.Hash), train.Name); err != nil {
 		return err
 	}
 	if test != nil {
 		r.Data.Test = test.Hash
-		if headers.test, err = readHeader(r.store.Path(test.Hash), test.Name); err != nil {
+		if headers.test, err = table.Header(r.store.Path(test.Hash), test.Name); err != nil {
 			return err
 		}
 	}

@@ -14,18 +14,6 @@ import (
 // headers holds the files' column names. A missing file has none.
 type headers struct{ train, test, sample []string }
 
-// readHeader returns a file's column names without reading its rows.
-func readHeader(path, name string) (names []string, err error) {
-	_, err = table.ReadWith(path, table.Options{Name: name}, func(header []string, options *table.Options) {
-		// A kind that does not exist ends the reading here.
-		names, options.Kinds = header, map[string]table.Kind{"": "none"}
-	})
-	if names != nil {
-		err = nil
-	}
-	return names, err
-}
-
 var (
 	idName     = regexp.MustCompile(`^(?i:id|index|key)$|(?i:[^a-z]id)$|[a-z](Id|ID)$`)
 	targetName = regexp.MustCompile(`^(?i:target|label|class|outcome|response|y)$`)

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"math"
 	"slices"
 
 	"podium/store"
@@ -41,6 +42,9 @@ func (r *reading) preview() error {
 		} else {
 			average[0] += value / float64(len(r.target))
 		}
+	}
+	for i, value := range average {
+		average[i] = math.Round(value*1e4) / 1e4
 	}
 	predictions := metric.Predictions{Width: len(average), Values: slices.Repeat(average, r.test.Rows)}
 
