@@ -11,6 +11,12 @@ import (
 // H is never negative and comes first, so one little-endian 64-bit add sums both.
 type Cell struct{ H, G int32 }
 
+// Add adds another cell.
+func (c *Cell) Add(other Cell) {
+	c.H += other.H
+	c.G += other.G
+}
+
 // Magnitudes are the sums of the Units of one output's gradients and hessians.
 type Magnitudes struct{ G, H uint64 }
 

@@ -59,6 +59,9 @@ func (f *fit) Plant(output int) {
 		magnitudes = f.drawRows(magnitudes)
 	}
 	f.rules = f.NewRules(magnitudes)
+	if f.countsLate() {
+		f.rules.MinRows = 1
+	}
 
 	f.team.For(len(f.chunks), func(m, i int) {
 		c := &f.chunks[i]

@@ -12,9 +12,10 @@ type fit struct {
 	team   *parallel.Team
 	memory memory
 
-	slabs  []slab
-	panels []panel
+	slabs  []*slab
+	panels []*panel
 	homes  []home // by column
+	usual  []int  // by column: see usualBins
 
 	chunks       []chunk // training rows, then validation rows
 	trainChunks  int
@@ -26,8 +27,8 @@ type fit struct {
 	magnitudes []kernels.Magnitudes
 	rowWeights []float32
 	// cells holds the rounded derivatives: packs of cellWidth planes, each pack row by row.
-	cells     []kernels.Cell
-	cellWidth int
+	cells             []kernels.Cell
+	planes, cellWidth int
 
 	// pool holds cumulative histograms by slot, panel, plane and bin.
 	pool      []binSums
@@ -49,6 +50,7 @@ type member struct {
 	scores     []float32
 	cells      []kernels.Cell
 	gains      []gains
+	counts     []int
 	magnitudes []kernels.Magnitudes
 	losses     kernels.Losses
 	_          [64]byte // keeps neighbours off this cache line
@@ -56,12 +58,15 @@ type member struct {
 
 // Load implements kernels.Device.
 func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
-	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(d.threads), cellWidth: min(plan.Planes, 2)}
-	if plan.Planes > 2 {
+	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(d.threads), planes: plan.Planes}
+	if f.countsLate() {
+		f.planes = f.TreeOutputs
+	}
+	if f.cellWidth = f.planes; f.planes > 2 {
 		f.cellWidth = widestCell
 	}
-	f.layOutColumns()
 	f.layOutRows()
+	f.layOutColumns()
 
 	m := &f.memory
 	f.leafOf = allocate[uint16](m, f.Rows)
@@ -71,24 +76,24 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 		f.rowWeights = allocate[float32](m, f.TrainRows)
 	}
 	f.cells = allocate[kernels.Cell](m, f.packs()*f.cellWidth*f.TrainRows)
-	if f.Planes > f.TreeOutputs {
+	if f.planes > f.TreeOutputs {
 		for row := range f.TrainRows {
 			f.planeCells(f.TreeOutputs, row)[0].H = 1
 		}
 	}
-	f.pool = allocate[binSums](m, f.Slots*f.slotBins*f.Planes)
+	f.pool = allocate[binSums](m, f.Slots*f.slotBins*f.planes)
 	if f.Policy == kernels.Symmetric {
 		f.levelGain = allocate[gains](m, 2*f.slotBins)
 	}
 
-	laneCells := narrowLaneCells
-	if len(f.slabs) > 0 {
-		laneCells = f.slabs[0].laneCells
+	slabCells, laneCells := 0, 0
+	for _, s := range f.slabs {
+		slabCells, laneCells = max(slabCells, s.cells), max(laneCells, s.panels[0].bins)
 	}
 	f.members = make([]member, f.team.Size())
 	for i := range f.members {
 		f.members[i] = member{
-			histogram:  allocate[kernels.Cell](m, kernels.GroupLanes*laneCells*f.cellWidth),
+			histogram:  allocate[kernels.Cell](m, slabCells*f.cellWidth),
 			rows:       allocate[int32](m, max(f.largestChunk, batchRows+prefetchRows)),
 			g:          make([]float32, spanRows),
 			h:          make([]float32, spanRows),
@@ -101,7 +106,7 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	return f, nil
 }
 
-func (f *fit) packs() int { return (f.Planes + f.cellWidth - 1) / f.cellWidth }
+func (f *fit) packs() int { return (f.planes + f.cellWidth - 1) / f.cellWidth }
 
 // planeCells returns the cells from a row's on, of which every cellWidth-th is the plane's.
 func (f *fit) planeCells(plane, row int) []kernels.Cell {

@@ -63,17 +63,20 @@ func (f *fit) splitLeaves() {
 	f.values = append(f.values, make([]float64, len(f.divided)*f.TreeOutputs)...)
 }
 
-func (f *fit) split(i int) {
-	old, index := f.leaves[i], len(f.splits)
-	c, low, bin := old.best.Place()
-	column := &f.Columns[c]
-	if column.OneHot {
+func (f *fit) splitOf(candidate kernels.Candidate) kernels.Split {
+	column, low, bin := candidate.Place()
+	if f.Columns[column].OneHot {
 		low = bin
 	}
-	f.splits = append(f.splits, kernels.Split{
-		Column: int32(c), Low: int32(low), High: int32(bin),
-		Children: [2]int32{^int32(i), ^int32(index + 1)}, Gain: f.rules.TrueGain(old.gain),
-	})
+	return kernels.Split{Column: int32(column), Low: int32(low), High: int32(bin)}
+}
+
+func (f *fit) split(i int) {
+	old, index := f.leaves[i], len(f.splits)
+	split := f.splitOf(old.best)
+	split.Children, split.Gain = [2]int32{^int32(i), ^int32(index + 1)}, f.rules.TrueGain(old.gain)
+	f.splits = append(f.splits, split)
+	column := &f.Columns[split.Column]
 	if old.parent >= 0 {
 		f.splits[old.parent].Children[old.side] = int32(index)
 	}

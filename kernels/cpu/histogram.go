@@ -1,10 +1,6 @@
 package cpu
 
-import (
-	"sync"
-
-	"podium/kernels"
-)
+import "sync"
 
 const (
 	// batchRows rows are summed for some lanes at a time, and stay cached for the remaining lanes.
@@ -24,12 +20,12 @@ type build struct{ leaf, slot, parentSlot int }
 // A histogramTask is one build's work on a slab and a pack of planes, for some chunks.
 type histogramTask struct {
 	build
-	slab   *slab
-	pack   int
-	chunks []chunk
-	dense  bool
+	slab                 *slab
+	pack                 int
+	firstChunk, endChunk int
+	dense                bool
 	// merges is set when several tasks share the build, slab and pack.
-	merges *[kernels.GroupLanes / panelLanes]merge
+	merges []merge
 }
 
 type merge struct {
@@ -48,7 +44,11 @@ func (f *fit) Histograms(step, tile int) {
 	}
 	tasks := f.histogramTasks(builds)
 	f.team.For(len(tasks), func(m, i int) {
-		f.sumRows(&f.members[m], &tasks[i])
+		if tasks[i].slab.exceptions != nil {
+			f.sumExceptions(&f.members[m], &tasks[i])
+		} else {
+			f.sumRows(&f.members[m], &tasks[i])
+		}
 		f.cumulate(&f.members[m], &tasks[i], i)
 	})
 }
@@ -67,12 +67,12 @@ func (f *fit) histogramTasks(builds []build) []histogramTask {
 			parts = 1
 		}
 		for i := range len(f.slabs) * f.packs() {
-			task := histogramTask{build: b, slab: &f.slabs[i/f.packs()], pack: i % f.packs(), dense: 3*rows > f.TrainRows}
+			task := histogramTask{build: b, slab: f.slabs[i/f.packs()], pack: i % f.packs(), dense: 3*rows > f.TrainRows}
 			if parts > 1 {
-				task.merges = new([kernels.GroupLanes / panelLanes]merge)
+				task.merges = make([]merge, len(task.slab.panels))
 			}
 			for part := range parts {
-				task.chunks = f.chunks[part*f.trainChunks/parts : (part+1)*f.trainChunks/parts]
+				task.firstChunk, task.endChunk = part*f.trainChunks/parts, (part+1)*f.trainChunks/parts
 				tasks = append(tasks, task)
 			}
 		}
@@ -108,9 +108,8 @@ func (f *fit) sumRows(m *member, t *histogramTask) {
 		}
 		batched = 0
 	}
-	for i := range t.chunks {
-		c := &t.chunks[i]
-		for rows := c.rows[c.drawn[t.leaf].first:c.drawn[t.leaf].end]; len(rows) > 0; {
+	for i := t.firstChunk; i < t.endChunk; i++ {
+		for rows := f.chunks[i].drawnRows(t.leaf); len(rows) > 0; {
 			taken := copy(m.rows[batched:batchRows], rows)
 			rows, batched = rows[taken:], batched+taken
 			if batched == batchRows {
@@ -124,16 +123,16 @@ func (f *fit) sumRows(m *member, t *histogramTask) {
 // cumulate moves the member's histogram into the pool. Tasks start at different panels, to share the locks.
 func (f *fit) cumulate(m *member, t *histogramTask, start int) {
 	s := t.slab
-	laneStride := s.laneCells * f.cellWidth
 	for turn := range s.panels {
 		i := (start + turn) % len(s.panels)
-		p, cells := &s.panels[i], m.histogram[i*panelLanes*laneStride:]
+		p := s.panels[i]
+		cells, laneStride := m.histogram[p.start*f.cellWidth:], p.laneCells*f.cellWidth
 		add := false
 		if t.merges != nil {
 			t.merges[i].Lock()
 			add, t.merges[i].started = t.merges[i].started, true
 		}
-		for plane := t.pack * f.cellWidth; plane < min((t.pack+1)*f.cellWidth, f.Planes); plane++ {
+		for plane := t.pack * f.cellWidth; plane < min((t.pack+1)*f.cellWidth, f.planes); plane++ {
 			var parent []binSums
 			if t.parentSlot >= 0 {
 				parent = f.histogram(t.parentSlot, p)[plane*(p.bins+1):]
@@ -143,6 +142,10 @@ func (f *fit) cumulate(m *member, t *histogramTask, start int) {
 		}
 		if t.merges != nil {
 			t.merges[i].Unlock()
+		}
+		if 2*p.bins > p.laneCells {
+			clear(cells[:panelLanes*laneStride])
+			continue
 		}
 		for lane := range panelLanes {
 			clear(cells[lane*laneStride:][:p.bins*f.cellWidth])

@@ -19,14 +19,18 @@ const (
 	longestChunk  = 32 * spanRows
 )
 
-// A slab holds a group of columns' training bins row by row, so that one read fetches them all.
+// A slab holds some columns' training bins row by row, so that one read fetches them all.
+// It has one of narrow, wide and exceptions.
 type slab struct {
-	narrow    []uint8
-	wide      []uint16
+	narrow     []uint8
+	wide       []uint16
+	exceptions []exceptions // by chunk
+
 	lanes     int // even, since the assembly takes them in pairs
 	stride    int // bins from one row to the next
 	laneCells int // bins from one lane to the next in a member's histogram
-	panels    []panel
+	cells     int // bins that the slab takes there
+	panels    []*panel
 }
 
 // A panel is up to eight columns of a slab, which are scanned together.
@@ -34,6 +38,8 @@ type panel struct {
 	columns []int32
 	bins    int
 	offset  int // in a plane's bins; each panel has one more, for the leaf's total
+	// start and laneCells place its lanes in a member's histogram.
+	start, laneCells int
 	// ordered has all bits set in the lanes whose sums run on from bin to bin.
 	ordered  laneMask
 	tries    [2]laneMask
@@ -48,53 +54,80 @@ type (
 )
 
 // A home is where a column's histograms lie.
-type home struct{ panel, lane int }
+type home struct {
+	panel *panel
+	lane  int
+}
 
 func (f *fit) layOutColumns() {
-	f.homes = make([]home, len(f.Columns))
-	f.panels = make([]panel, 0, len(f.Groups)*kernels.GroupLanes/panelLanes)
-	for _, group := range f.Groups {
-		s := slab{lanes: (len(group) + 1) &^ 1, laneCells: narrowLaneCells}
+	f.homes, f.usual = make([]home, len(f.Columns)), f.usualBins()
+	var wide, narrow, sparse []int32
+	for _, c := range slices.Concat(f.Groups...) {
+		switch {
+		case f.Columns[c].Wide != nil:
+			wide = append(wide, c)
+		case f.usual[c] < 0:
+			narrow = append(narrow, c)
+		default:
+			sparse = append(sparse, c)
+		}
+	}
+	f.addDenseSlabs(wide)
+	f.addDenseSlabs(narrow)
+	f.addSparseSlabs(sparse)
+
+	f.team.For(len(f.slabs)*f.trainChunks, func(_, task int) {
+		s, c := f.slabs[task/f.trainChunks], task%f.trainChunks
+		if s.exceptions != nil {
+			s.exceptions[c] = f.listExceptions(s, f.chunks[c].rowRange)
+			return
+		}
+		for span := range f.chunks[c].spans {
+			f.interleave(s, span)
+		}
+	})
+}
+
+func (f *fit) addDenseSlabs(columns []int32) {
+	for group := range slices.Chunk(columns, kernels.GroupLanes) {
+		s := &slab{lanes: (len(group) + 1) &^ 1, laneCells: narrowLaneCells}
 		s.stride = 1 << bits.Len(uint(s.lanes-1))
 		if first := &f.Columns[group[0]]; first.Wide != nil {
 			s.wide, s.laneCells = allocate[uint16](&f.memory, f.TrainRows*s.stride), first.Bins+8
 		} else {
 			s.narrow = allocate[uint8](&f.memory, f.TrainRows*s.stride)
 		}
-		start := len(f.panels)
-		for columns := range slices.Chunk(group, panelLanes) {
-			f.addPanel(columns)
+		for members := range slices.Chunk(group, panelLanes) {
+			f.addPanel(s, members, s.laneCells)
 		}
-		s.panels = f.panels[start:]
 		f.slabs = append(f.slabs, s)
 	}
-
-	pieces := (f.TrainRows + longestChunk - 1) / longestChunk
-	f.team.For(len(f.slabs)*pieces, func(_, task int) {
-		s, first := &f.slabs[task/pieces], task%pieces*longestChunk
-		for span := range (rowRange{first, min(first+longestChunk, f.TrainRows)}).spans {
-			for lane, c := range f.Groups[task/pieces] {
-				if column := &f.Columns[c]; s.wide != nil {
-					scatter(s.wide[span.first*s.stride+lane:], column.Wide[span.first:span.end], s.stride)
-				} else {
-					scatter(s.narrow[span.first*s.stride+lane:], column.Narrow[span.first:span.end], s.stride)
-				}
-			}
-		}
-	})
 }
 
-func (f *fit) addPanel(columns []int32) {
-	p := panel{columns: columns, bins: f.Columns[columns[0]].Bins, offset: f.slotBins}
+func (f *fit) interleave(s *slab, span rowRange) {
+	for i, p := range s.panels {
+		for lane, c := range p.columns {
+			if column, first := &f.Columns[c], span.first*s.stride+i*panelLanes+lane; s.wide != nil {
+				scatter(s.wide[first:], column.Wide[span.first:span.end], s.stride)
+			} else {
+				scatter(s.narrow[first:], column.Narrow[span.first:span.end], s.stride)
+			}
+		}
+	}
+}
+
+func (f *fit) addPanel(s *slab, columns []int32, laneCells int) {
+	p := &panel{columns: columns, bins: f.Columns[columns[0]].Bins, offset: f.slotBins, start: s.cells, laneCells: laneCells}
 	for lane, c := range columns {
 		column := &f.Columns[c]
-		f.homes[c] = home{len(f.panels), lane}
+		f.homes[c] = home{p, lane}
 		p.ordered[lane] = allBits(!column.OneHot)
 		p.tries[0][lane], p.tries[1][lane] = allBits(f.Tries(column, 0)), allBits(f.Tries(column, 1))
 		p.worth[lane], p.monotone[lane] = 1-column.Penalty, column.Monotone
 	}
 	f.slotBins += p.bins + 1
-	f.panels = append(f.panels, p)
+	s.cells += panelLanes * laneCells
+	f.panels, s.panels = append(f.panels, p), append(s.panels, p)
 }
 
 func allBits(set bool) int32 {
@@ -112,7 +145,7 @@ func scatter[T any](to, from []T, stride int) {
 
 // histogram returns a panel's sums in a slot: for each plane, its bins and then the total.
 func (f *fit) histogram(slot int, p *panel) []binSums {
-	return f.pool[(slot*f.slotBins+p.offset)*f.Planes:][:(p.bins+1)*f.Planes]
+	return f.pool[(slot*f.slotBins+p.offset)*f.planes:][:(p.bins+1)*f.planes]
 }
 
 type rowRange struct{ first, end int }
@@ -131,6 +164,8 @@ type chunk struct {
 	rows          []int32
 	drawn, others []segment // by leaf
 }
+
+func (c *chunk) drawnRows(leaf int) []int32 { return c.rows[c.drawn[leaf].first:c.drawn[leaf].end] }
 
 type segment struct{ first, end int32 }
 

@@ -19,9 +19,7 @@ func addRowsOf[Bin uint8 | uint16](histogram []kernels.Cell, bins []Bin, s *slab
 	for _, row := range rows {
 		for plane, cell := range cells[int(row)*width:][:width] {
 			for lane, bin := range bins[int(row)*s.stride:][:lanes] {
-				sum := &histogram[(lane*laneCells+int(bin))*width+plane]
-				sum.G += cell.G
-				sum.H += cell.H
+				histogram[(lane*laneCells+int(bin))*width+plane].Add(cell)
 			}
 		}
 	}
@@ -39,7 +37,7 @@ func cumulate(sums, parent []binSums, cells []kernels.Cell, laneStride, binStrid
 			if bin < len(sums)-1 {
 				cell := cells[lane*laneStride+bin*binStride]
 				running = kernels.Cell{G: running.G&ordered[lane] + cell.G, H: running.H&ordered[lane] + cell.H}
-				total = kernels.Cell{G: total.G + cell.G, H: total.H + cell.H}
+				total.Add(cell)
 			} else {
 				running = total
 			}

@@ -1,6 +1,10 @@
 package cpu
 
-import "podium/kernels"
+import (
+	"slices"
+
+	"podium/kernels"
+)
 
 // tile returns the leaves that one tile of a step searches.
 func (f *fit) tile(step, tile int) []int {
@@ -16,21 +20,27 @@ func (f *fit) Search(step, tile int) {
 		f.searchLevel(step, tile, leaves)
 		return
 	}
-	best := f.candidateSpace(len(leaves) * len(f.panels))
-	f.forPanels(len(best), func(m, i int) {
-		leaf, p := leaves[i/len(f.panels)], &f.panels[i%len(f.panels)]
+	best := f.candidateSpace(len(leaves) * len(f.panels) * panelLanes)
+	f.inTurns(len(leaves)*len(f.panels), func(m, i int) {
+		leaf, p := leaves[i/len(f.panels)], f.panels[i%len(f.panels)]
 		for low := range p.tries {
 			if p.tries[low] != (laneMask{}) {
 				sums := f.members[m].gains[:p.bins]
 				clear(sums)
 				f.addGains(sums, p, low, step, leaf)
-				best[i] = max(best[i], f.bestCandidate(sums, p, low, f.site(step, leaf)))
+				f.improve(best[i*panelLanes:], sums, p, low, f.site(step, leaf))
 			}
 		}
 	})
-	for i, candidate := range best {
-		l := &f.leaves[leaves[i/len(f.panels)]]
-		l.best = max(l.best, candidate)
+	byLeaf := func(i int) []kernels.Candidate { return best[i*len(f.panels)*panelLanes:][:len(f.panels)*panelLanes] }
+	if f.countsLate() {
+		f.inTurns(len(leaves), func(m, i int) {
+			f.leaves[leaves[i]].best = f.bestWithEnoughRows(&f.members[m], byLeaf(i), step, leaves[i])
+		})
+		return
+	}
+	for i, leaf := range leaves {
+		f.leaves[leaf].best = slices.Max(byLeaf(i))
 	}
 }
 
@@ -38,9 +48,9 @@ func (f *fit) Search(step, tile int) {
 // tile gives every leaf the same best candidate.
 func (f *fit) searchLevel(step, tile int, leaves []int) {
 	last := tile == f.Tiles(step)-1
-	best := f.candidateSpace(2 * len(f.panels))
-	f.forPanels(len(best), func(_, i int) {
-		p, low := &f.panels[i%len(f.panels)], i/len(f.panels)
+	best := f.candidateSpace(2 * len(f.panels) * panelLanes)
+	f.inTurns(2*len(f.panels), func(_, i int) {
+		p, low := f.panels[i/2], i%2
 		if p.tries[low] == (laneMask{}) {
 			return
 		}
@@ -52,20 +62,17 @@ func (f *fit) searchLevel(step, tile int, leaves []int) {
 			f.addGains(sums, p, low, step, leaf)
 		}
 		if last {
-			best[i] = f.bestCandidate(sums, p, low, f.site(step, 0))
+			f.improve(best[i*panelLanes:], sums, p, low, f.site(step, 0))
 		}
 	})
-	winner := kernels.Candidate(0)
-	for _, candidate := range best {
-		winner = max(winner, candidate)
-	}
+	winner := slices.Max(best)
 	for i := range f.leaves {
 		f.leaves[i].best = winner
 	}
 }
 
-// forPanels runs n short tasks, several to a turn when there are many.
-func (f *fit) forPanels(n int, body func(member, i int)) {
+// inTurns runs n short tasks, several to a turn when there are many.
+func (f *fit) inTurns(n int, body func(member, i int)) {
 	turns := min(n, 8*f.team.Size())
 	f.team.For(turns, func(member, turn int) {
 		for i := turn * n / turns; i < (turn+1)*n/turns; i++ {
@@ -110,7 +117,8 @@ func (f *fit) addGains(sums []gains, p *panel, low, step, leaf int) {
 	}
 }
 
-func (f *fit) bestCandidate(sums []gains, p *panel, low int, at kernels.Site) kernels.Candidate {
+// improve replaces each lane's candidate if these gains hold a better one.
+func (f *fit) improve(best []kernels.Candidate, sums []gains, p *panel, low int, at kernels.Site) {
 	var bonus gains
 	if f.rules.Noise > 0 {
 		for lane, column := range p.columns {
@@ -118,17 +126,15 @@ func (f *fit) bestCandidate(sums []gains, p *panel, low int, at kernels.Site) ke
 		}
 	}
 	merits, bins := f.loops.bestBins(sums, p.worth, bonus)
-	best := kernels.Candidate(0)
 	for lane, column := range p.columns {
 		if merits[lane] > 0 {
-			best = max(best, kernels.NewCandidate(merits[lane], int(column), low, int(bins[lane])))
+			best[lane] = max(best[lane], kernels.NewCandidate(merits[lane], int(column), low, int(bins[lane])))
 		}
 	}
-	return best
 }
 
 func (f *fit) Choose(step, tile int) {
-	inside, total := make([]kernels.Cell, f.Planes), make([]kernels.Cell, f.Planes)
+	inside, total := make([]kernels.Cell, f.planes), make([]kernels.Cell, f.planes)
 	for _, leaf := range f.tile(step, tile) {
 		l := &f.leaves[leaf]
 		column, low, bin := l.best.Place()
@@ -136,8 +142,7 @@ func (f *fit) Choose(step, tile int) {
 		if l.best == 0 || !f.allows(column, step, leaf) {
 			continue
 		}
-		p := &f.panels[f.homes[column].panel]
-		readCells(inside, total, f.histogram(l.slot, p), f.homes[column].lane, low, bin)
+		readCells(inside, total, f.histogram(l.slot, f.homes[column].panel), f.homes[column].lane, low, bin)
 		l.gain, l.middle = f.rules.Gain(inside, total, f.Columns[column].Monotone, l.bounds)
 	}
 	if tile == 0 {

@@ -53,5 +53,11 @@ func explain(output string) error {
 		return errors.New("this machine has no NVIDIA driver; install one, or use the cpu")
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	if _, code, ok := strings.Cut(line, "details on: "); ok { // how gorgonia.org/cu words a failed cuInit
+		line = code
+	}
+	if strings.Contains(line, "undefined symbol") {
+		return errors.New("the NVIDIA driver is too old; install driver 525 or later, or use the cpu")
+	}
 	return fmt.Errorf("the NVIDIA driver offers no GPU (%s); check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the cpu", line)
 }

@@ -32,7 +32,7 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 func randomCase(t testing.TB, seed uint64) (Input, map[string]any) {
 	random := rand.New(rand.NewPCG(seed, 1))
 	classes := pick(random, 0, 0, 2, 2, 3, 6)
-	bins := make([]int, pick(random, 1, 3, 9, 20, 37))
+	bins := make([]int, pick(random, 1, 3, 9, 20, 45))
 	for i := range bins {
 		bins[i] = pick(random, 2, 2, 5, 16, 16, 100, 256, 256, 257, 700)
 	}
@@ -41,6 +41,11 @@ func randomCase(t testing.TB, seed uint64) (Input, map[string]any) {
 	for i := range in.Columns {
 		c := &in.Columns[i]
 		c.Missing, c.OneHot, c.Penalty = random.IntN(3) == 0, random.IntN(5) == 0, pick[float32](random, 0, 0, 0.3)
+		for row := range c.Narrow {
+			if seed%2 == 0 && i%8 > 0 && random.IntN(12) > 0 { // mostly one bin
+				c.Narrow[row] = uint8(i % c.Bins)
+			}
+		}
 		if constrained {
 			c.Groups = pick[uint64](random, 0, 1, 2, 3, 1<<40)
 		}

@@ -1,0 +1,89 @@
+package cpu
+
+import (
+	"slices"
+
+	"podium/kernels"
+)
+
+// A plane of row counts doubles the cost of a histogram, and a leaf's best split usually leaves
+// plenty of rows on both sides. So a leaf that seeks its own split searches without counts, and then
+// checks its candidates from the best down. It ends on the split that counts would have given.
+
+// countsLate reports whether min_data_in_leaf is kept by checking, not by a plane of counts.
+func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Symmetric }
+
+// bestWithEnoughRows takes each column's best candidate by gain alone, and may reorder them.
+func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step, leaf int) kernels.Candidate {
+	first := slices.Max(candidates)
+	if first == 0 || f.drawnRows(leaf) < 2*f.MinRows {
+		return 0
+	}
+	if f.leavesEnoughRows(first, leaf) {
+		return first
+	}
+	slices.Sort(candidates)
+	best := kernels.Candidate(0)
+	for _, candidate := range slices.Backward(candidates) {
+		if candidate <= best {
+			break
+		}
+		if candidate != first && f.leavesEnoughRows(candidate, leaf) {
+			return candidate
+		}
+		column, _, _ := candidate.Place()
+		best = max(best, f.searchWithCounts(m, column, step, leaf))
+	}
+	return best
+}
+
+// leavesEnoughRows counts only until both sides have enough, which is soon unless the split is lopsided.
+func (f *fit) leavesEnoughRows(candidate kernels.Candidate, leaf int) bool {
+	split := f.splitOf(candidate)
+	column, inside, seen := &f.Columns[split.Column], 0, 0
+	for i := range f.trainChunks {
+		for _, row := range f.chunks[i].drawnRows(leaf) {
+			if seen++; split.Holds(column.Bin(int(row))) {
+				inside++
+			}
+			if min(inside, seen-inside) >= f.MinRows {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// searchWithCounts returns a column's best candidate among those that leave enough rows on both sides.
+func (f *fit) searchWithCounts(m *member, c, step, leaf int) kernels.Candidate {
+	column, l, home := &f.Columns[c], &f.leaves[leaf], f.homes[c]
+	counts := append(m.counts[:0], make([]int, column.Bins)...)
+	m.counts = counts
+	for i := range f.trainChunks {
+		for _, row := range f.chunks[i].drawnRows(leaf) {
+			counts[column.Bin(int(row))]++
+		}
+	}
+	rows, histogram := f.drawnRows(leaf), f.histogram(l.slot, home.panel)
+	bonus := f.rules.Bonus(f.Seed, c, f.site(step, leaf))
+	inside, total := make([]kernels.Cell, f.planes), make([]kernels.Cell, f.planes)
+
+	best := kernels.Candidate(0)
+	for low := range 2 {
+		count := 0
+		for bin := low; bin < len(counts) && f.Tries(column, low); bin++ {
+			if count += counts[bin]; column.OneHot {
+				count = counts[bin]
+			}
+			// An empty bin repeats the candidate before it, which wins the tie.
+			if counts[bin] == 0 || min(count, rows-count) < f.MinRows {
+				continue
+			}
+			readCells(inside, total, histogram, home.lane, low, bin)
+			if gain, _ := f.rules.Gain(inside, total, column.Monotone, l.bounds); gain > 0 {
+				best = max(best, kernels.NewCandidate(kernels.Merit(gain, 1-column.Penalty, bonus), c, low, bin))
+			}
+		}
+	}
+	return best
+}
