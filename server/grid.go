@@ -105,12 +105,7 @@ func (s *server) resolveDevices(ctx context.Context, names []string) ([]kernels.
 
 // expand returns the different parameters that a request's lists combine to.
 func expand(request api.NewRuns, deviceCount int) ([]params.Params, error) {
-	axes := map[string][]any{}
-	for name, value := range request.Params {
-		axes[name] = alternatives(name, value)
-	}
-	maps.Copy(axes, request.Grid)
-
+	axes := axesOf(request)
 	combinations := []map[string]any{{}}
 	for _, name := range slices.Sorted(maps.Keys(axes)) {
 		if len(axes[name]) == 0 {
@@ -142,6 +137,16 @@ func expand(request api.NewRuns, deviceCount int) ([]params.Params, error) {
 		}
 	}
 	return grid, nil
+}
+
+// axesOf returns the values that a request has for each setting.
+func axesOf(request api.NewRuns) map[string][]any {
+	axes := map[string][]any{}
+	for name, value := range request.Params {
+		axes[name] = alternatives(name, value)
+	}
+	maps.Copy(axes, request.Grid)
+	return axes
 }
 
 // alternatives splits a list such as [32, 128] or "32,128", if it is given for a parameter that takes one value.

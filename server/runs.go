@@ -10,6 +10,7 @@ import (
 
 	"podium/server/api"
 	"podium/store"
+	"podium/trainer/params"
 )
 
 func (s *server) runRoutes(routes huma.API) {
@@ -84,6 +85,14 @@ func (s *server) cloneRun(ctx context.Context, input *withBody[*api.NewRuns]) ([
 		return nil, err
 	}
 	request := *cmp.Or(input.Body, &api.NewRuns{})
+	for name, values := range axesOf(request) {
+		// Under a peer's name, a change would contradict the original's setting unless that goes.
+		for _, value := range values {
+			if change, err := params.Parse(map[string]any{name: value}); err == nil {
+				maps.DeleteFunc(original.Params, func(name string, _ any) bool { return change.IsSet(name) })
+			}
+		}
+	}
 	maps.Copy(original.Params, request.Params)
 	request.Params = original.Params
 	request.Name = cmp.Or(request.Name, original.Name)

@@ -18,10 +18,12 @@ type Ticket struct {
 // Kind names tickets in River.
 func (Ticket) Kind() string { return "ticket" }
 
-// Queues names a device's two queues. Jobs that only summarise have their own, so as not to wait behind training.
-func Queues(device string) (training, summaries string) {
-	name := strings.ReplaceAll(device, ":", "")
-	return name + "_training", name + "_summaries"
+// Queue names the queue for a device's jobs of a kind. Only fits share one, so that no score waits behind other work.
+func Queue(device string, kind JobKind) string {
+	if kind.Trains() {
+		kind = FoldJob
+	}
+	return strings.ReplaceAll(device, ":", "") + "_" + string(kind)
 }
 
 // OpenQueue connects a worker to the queue, and to nothing else in the database. The connection lasts as long as the process.
@@ -42,13 +44,9 @@ func (tx *transaction) enqueue(jobs ...*Job) error {
 		if err := tx.Save(job).Error; err != nil {
 			return err
 		}
-		training, summaries := Queues(job.Device)
 		// Runs that have begun go first. River's own retries are off, since only the server knows why a job ended.
-		options := &river.InsertOpts{Queue: training, Priority: 1, MaxAttempts: 1}
-		switch {
-		case !job.Kind.Trains():
-			options.Queue = summaries
-		case job.Kind == FoldJob && job.Attempt == 1:
+		options := &river.InsertOpts{Queue: Queue(job.Device, job.Kind), Priority: 1, MaxAttempts: 1}
+		if job.Kind == FoldJob && job.Attempt == 1 {
 			options.Priority = 2
 		}
 		inserted, err := tx.queue.InsertTx(tx.Statement.Context, tx.Statement.ConnPool.(*sql.Tx), job.Ticket(), options)

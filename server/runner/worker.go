@@ -58,11 +58,14 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, w)
-	training, summaries := store.Queues(device.ID)
 	queue, err := store.OpenQueue(options.Database, &river.Config{
 		Workers: workers,
-		// One more fit than there are lanes keeps the device busy while another is being delivered.
-		Queues:        map[string]river.QueueConfig{training: {MaxWorkers: w.lanes.count + 1}, summaries: {MaxWorkers: 2}},
+		Queues: map[string]river.QueueConfig{
+			// One more fit than there are lanes keeps the device busy while another is being delivered.
+			store.Queue(device.ID, store.FoldJob):     {MaxWorkers: w.lanes.count + 1},
+			store.Queue(device.ID, store.AssembleJob): {MaxWorkers: 1},
+			store.Queue(device.ID, store.ExplainJob):  {MaxWorkers: 1},
+		},
 		FetchCooldown: river.FetchCooldownMin,
 		JobTimeout:    -1,
 		// The server's own records keep the history.

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 
@@ -133,8 +134,14 @@ func (in *Intake) Finish() error {
 	return nil
 }
 
+// baseName drops a name's folders, and whatever would not stay plain text in a message.
 func baseName(name string) string {
-	return strings.ToValidUTF8(name[strings.LastIndexAny(name, `/\`)+1:], "?")
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, name[strings.LastIndexAny(name, `/\`)+1:])
 }
 
 // IsTable says whether a file in a folder or an archive may hold tables, by its name.
