@@ -105,13 +105,14 @@ func eachStep(begin func(step Mem) func(state, outside Register)) []Register {
 
 // storeSlots widens the states to 16 bits, stores them and returns.
 func storeSlots(states []Register, extend bool) {
-	out := Mem{Base: Load(Param("out"), GP64())}
+	out, zero := Mem{Base: Load(Param("out"), GP64())}, YMM()
+	VPXOR(zero, zero, zero)
 	for i, state := range states {
-		upper := XMM()
-		VEXTRACTI128(Imm(1), state, upper)
-		for j, half := range []Register{state.(VecVirtual).AsX(), upper} {
+		// Unpacking works within each half of a register, so the middle quarters change places first.
+		VPERMQ(Imm(0b11_01_10_00), state, state)
+		for j, unpack := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
 			at, wide := out.Offset((2*i+j)*vectorBytes), YMM()
-			VPMOVZXBW(half, wide)
+			unpack(zero, state, wide)
 			if extend {
 				old := YMM()
 				VMOVDQU(at, old)
@@ -152,9 +153,18 @@ func add(name string, lanes int) {
 		move(scores.Offset(8*lanes*row), sums[row])
 	}
 	for tree, table := range tables {
+		// Loads are scarcer than shifts, so one brings the slots of all the rows.
+		packed := GP64()
+		MOVQ(in.Offset(tree*blockRows*slotBytes), packed)
 		for row, sum := range sums {
-			slot := GP64()
-			MOVWLZX(in.Offset((tree*blockRows+row)*slotBytes), slot.As32())
+			slot := packed
+			if row > 0 {
+				SHRQ(Imm(8*slotBytes), packed)
+			}
+			if row < together-1 {
+				slot = GP64()
+				MOVWLZX(packed.As16(), slot.As32())
+			}
 			if lanes > 1 {
 				SHLL(Imm(2), slot.As32())
 			}
