@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"podium/kernels"
-	"podium/kernels/parallel"
 	"podium/trainer/params"
 )
 
@@ -81,10 +80,11 @@ func (p *preparation) startClasses() {
 	bias := p.units.bias
 	if p.params.BoostFromAverage && p.Baseline == nil {
 		const absentClass = 0.1
-		counts := make([]float64, max(p.Classes, 2))
-		for row, weight := range p.problem.Weight[:p.TrainRows] {
-			counts[int(p.Target[row])] += float64(weight)
-		}
+		counts := p.sums(0, p.TrainRows, max(p.Classes, 2), func(counts []float64, first, end int) {
+			for row := first; row < end; row++ {
+				counts[int(p.Target[row])] += float64(p.problem.Weight[row])
+			}
+		})
 		for k, count := range counts {
 			counts[k] = kernels.Log(max(count, absentClass) / float64(p.TrainRows))
 		}
@@ -185,56 +185,4 @@ func narrow(x float64) float32 {
 		x = math.Copysign(1e18, x)
 	}
 	return float32(x)
-}
-
-// mean returns the weighted mean of a value over the training rows.
-func (p *preparation) mean(value func(row int) float64) float64 {
-	weights := p.problem.Weight
-	return p.sum(0, p.TrainRows, func(row int) float64 { return float64(float64(weights[row]) * value(row)) }) /
-		p.sum(0, p.TrainRows, func(row int) float64 { return float64(weights[row]) })
-}
-
-// quantile returns the weighted quantile of a value, over evenly spaced training rows if there are many.
-func (p *preparation) quantile(value func(row int) float64, share float64) float64 {
-	const mostRows = 1 << 17
-	var points [][2]float64 // value and weight
-	total := 0.0
-	for row := 0; row < p.TrainRows; row += p.TrainRows/mostRows + 1 {
-		points = append(points, [2]float64{value(row), float64(p.problem.Weight[row])})
-		total += float64(p.problem.Weight[row])
-	}
-	slices.SortFunc(points, func(a, b [2]float64) int { return slices.Compare(a[:], b[:]) })
-	left := float64(total * share)
-	for i, point := range points[:len(points)-1] {
-		if left -= point[1]; left < 0 {
-			return point[0]
-		} else if left == 0 {
-			return (point[0] + points[i+1][0]) / 2
-		}
-	}
-	return points[len(points)-1][0]
-}
-
-// spanRows is fixed, so that the order of a sum does not depend on the number of threads.
-const spanRows = 1 << 16
-
-func (p *preparation) spans(first, end int, body func(span, first, end int)) {
-	parallel.For(p.threads, (end-first+spanRows-1)/spanRows, func(span int) {
-		body(span, first+span*spanRows, min(first+(span+1)*spanRows, end))
-	})
-}
-
-func (p *preparation) sum(first, end int, value func(row int) float64) (total float64) {
-	parts := make([]float64, (end-first)/spanRows+1)
-	p.spans(first, end, func(span, first, end int) {
-		sum := 0.0
-		for row := first; row < end; row++ {
-			sum += value(row)
-		}
-		parts[span] = sum
-	})
-	for _, part := range parts {
-		total += part
-	}
-	return total
 }
