@@ -18,9 +18,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd  # type: ignore[import-untyped]
+import pandas as pd
 from numpy.typing import NDArray
-from sklearn import metrics  # type: ignore[import-untyped]
+from sklearn import metrics
 
 Floats = NDArray[np.float64]
 
@@ -66,12 +66,7 @@ def tables(rows: int) -> Iterator[tuple[str, pd.DataFrame]]:
         {"id": np.arange(rows), "day": rng.choice(days, rows)}
         | {f"category{n}": draw(n, "level_{}") for n in (2, 5, 30, 200, 5000)}
         | {"quoted": draw(100, "Town {}, Region")}
-        | {
-            f"amount{i}": np.where(
-                rng.random(rows) < 0.1, np.nan, rng.gamma(2, 100, rows).round(2)
-            )
-            for i in range(8)
-        }
+        | {f"amount{i}": np.where(rng.random(rows) < 0.1, np.nan, rng.gamma(2, 100, rows).round(2)) for i in range(8)}
     )
     yield "mixed.csv", mixed
     yield "mixed.csv.gz", mixed
