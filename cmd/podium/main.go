@@ -32,10 +32,12 @@ func newRootCommand() *cobra.Command {
 		newImportCommand,
 		newRunCommand,
 		newRunsCommand,
+		newTrainCommand,
 		newPredictCommand,
 		newExportCommand,
 		newParamsCommand,
 		newScoreCommand,
+		newDevicesCommand,
 	} {
 		root.AddCommand(newCommand())
 	}

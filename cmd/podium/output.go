@@ -29,3 +29,9 @@ func printJSON(command *cobra.Command, result any) error {
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(result)
 }
+
+func printNotices(command *cobra.Command, notices []string) {
+	for _, notice := range notices {
+		command.PrintErrln("note:", notice)
+	}
+}

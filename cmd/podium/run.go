@@ -77,7 +77,7 @@ func followRuns(command *cobra.Command, server *client.Client, runs []api.Run, w
 		patience = 200 * time.Millisecond
 	}
 	bar := newProgressBar("training", int64(steps*len(runs)))
-	defer bar.Finish()
+	defer bar.Close()
 	details, shown := make([]*api.RunDetail, len(runs)), map[string]bool{}
 	for i := range runs {
 		for details[i] == nil || wait && details[i].State.Active() {

@@ -72,6 +72,7 @@ type Params struct {
 	TextBigrams      bool
 	TextNaiveBayes   bool
 	CalendarFeatures bool
+	LinearFeatures   bool
 
 	// given is never written after Parse, so copies of a Params can share it.
 	given    map[string]bool

@@ -29,7 +29,7 @@ var (
 // default starts from that type's zero.
 var groups = []group{
 	{"Boosting", []Definition{{
-		Name: "iterations", Default: 1000, Range: between(1, 1e6), Basic: true,
+		Name: "iterations", Default: Auto, Range: between(1, 1e6), Basic: true,
 		Help:     "The most boosting rounds. Early stopping may keep fewer.",
 		CatBoost: names("iterations n_estimators num_boost_round num_trees"),
 		LightGBM: names("num_iterations n_estimators num_boost_round num_iteration n_iter num_tree num_trees num_round num_rounds nrounds max_iter"),
@@ -231,11 +231,11 @@ var groups = []group{
 		CatBoost: names("max_ctr_complexity"),
 	}, {
 		Name: "model_size_reg", Default: 0.5, Range: notNegative,
-		Help:     "How much splits on categories with many values are marked down.",
+		Help:     "How much combinations with many values are marked down.",
 		CatBoost: names("model_size_reg"),
 	}, {
-		Name: "ctr_priors", Default: []float64{0, 0.5, 1}, Range: notNegative,
-		Help: "The priors of target statistics. Each makes a feature of its own.",
+		Name: "ctr_priors", Default: []float64{1, 10}, Range: notNegative,
+		Help: "How many rows of the overall mean a target statistic starts from. Each makes a feature; with several classes only the first does.",
 	}, {
 		Name: "ctr_frequency", Default: true,
 		Help: "Add how often each category occurs as a feature.",
@@ -251,5 +251,8 @@ var groups = []group{
 	}, {
 		Name: "calendar_features", Default: true,
 		Help: "Derive features such as month, weekday and hour from date columns.",
+	}, {
+		Name: "linear_features", Default: true,
+		Help: "Add the cross-fitted scores of linear models as features: one of each text, and one of a table that has categories.",
 	}}},
 }

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"maps"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"podium/kernels"
+	"podium/kernels/devices"
+	"podium/trainer/params"
+)
+
+// parseSettings merges the values of --set flags.
+func parseSettings(texts []string) (map[string]any, error) {
+	settings := map[string]any{}
+	for _, text := range texts {
+		values, err := params.ParseText(text)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(settings, values)
+	}
+	return settings, nil
+}
+
+// handOver runs this command line with the program that can open a device.
+func handOver(command *cobra.Command, info kernels.Info) error {
+	code, err := devices.HandOver(command.Context(), info, os.Args[1:])
+	if err == nil && code != 0 {
+		return exitStatus(code)
+	}
+	return err
+}

@@ -1,0 +1,87 @@
+// Package check trains a matrix of settings on several devices, to show that they give the same models.
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"podium/kernels"
+	"podium/trainer"
+	"podium/trainer/folds"
+	"podium/trainer/params"
+)
+
+// A Case is one table and one set of parameters.
+type Case struct {
+	Group, Name string
+	shape       shape
+	settings    settings
+}
+
+type settings = map[string]any
+
+// Fingerprints trains the case on each device, and returns the models' fingerprints.
+func (c *Case) Fingerprints(ctx context.Context, devices []kernels.Device) ([]string, error) {
+	p, err := params.Parse(c.settings)
+	if err != nil {
+		return nil, err
+	}
+	var fingerprints []string
+	for _, device := range devices {
+		// A dataset for each device, so that binning too runs on that device's threads.
+		data, err := c.dataset()
+		if err != nil {
+			return nil, err
+		}
+		options := trainer.Options{Device: device, Params: p, Threads: device.Info().Threads}
+		fit, err := data.Fit(ctx, c.shape.split(), options)
+		if err == nil && p.Refit {
+			fit, err = data.Refit(ctx, fit.Params, []int{fit.Trees}, options)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("on %s: %w", device.Info().ID, err)
+		}
+		fingerprints = append(fingerprints, fit.Model.Fingerprint())
+	}
+	return fingerprints, nil
+}
+
+// check returns what the trainer would refuse in the case.
+func (c *Case) check() error {
+	p, err := params.Parse(c.settings)
+	if err != nil {
+		return err
+	}
+	data, err := c.dataset()
+	if err != nil {
+		return err
+	}
+	return data.Check(p)
+}
+
+func (c *Case) dataset() (*trainer.Dataset, error) {
+	return trainer.NewDataset(c.shape.table(), trainer.Spec{Target: "target", Task: c.shape.task(), Ignore: c.unusedColumns()})
+}
+
+// unusedColumns keeps weights and baselines from being features, so that naming one changes nothing else.
+func (c *Case) unusedColumns() []string {
+	var unused []string
+	for _, name := range []string{"weight", "baseline"} {
+		if c.settings[name+"_column"] == nil {
+			unused = append(unused, name)
+		}
+	}
+	return unused
+}
+
+func (s shape) split() folds.Split {
+	var split folds.Split
+	for row := range int32(s.rows + validRows) {
+		if int(row) < s.rows {
+			split.Train = append(split.Train, row)
+		} else {
+			split.Valid = append(split.Valid, row)
+		}
+	}
+	return split
+}
