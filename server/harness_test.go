@@ -166,13 +166,12 @@ func (s *site) train(competition int64, request api.NewRuns) *api.RunDetail {
 }
 
 // firstTree waits until a run is training.
-func (s *site) firstTree(id int64) api.RunDetail {
+func (s *site) firstTree(id int64) {
 	s.t.Helper()
 	run := call[api.RunDetail](s, fmt.Sprintf("GET /runs/%d?until=first_tree&wait=%g", id, patience.Seconds()), nil)
 	if run.State != store.Running {
 		s.t.Fatalf("run %d is %s, want running: %s", id, run.State, run.Error)
 	}
-	return run
 }
 
 func (s *site) download(run int64, role string) []byte {
@@ -228,11 +227,12 @@ func shop() form {
 	for row := range trainRows + testRows {
 		x, colour := random.NormFloat64(), random.IntN(3)
 		cells := fmt.Sprintf("%04d,%.4f,%.4f,%s,%d", row, x, random.Float64(), []string{"red", "green", "blue"}[colour], row/10)
-		if row >= trainRows {
+		switch {
+		case row >= trainRows:
 			test, sample = test+cells+"\n", fmt.Sprintf("%04d,0.5\n", row)+sample
-		} else if 2*x+float64(colour-1)+random.NormFloat64() > 0 {
+		case 2*x+float64(colour-1)+random.NormFloat64() > 0:
 			train += cells + ",yes\n"
-		} else {
+		default:
 			train += cells + ",no\n"
 		}
 	}

@@ -76,7 +76,8 @@ func TestRunKeepsItsResults(t *testing.T) {
 	}
 	features := call[api.Features](s, path+"/features", nil)
 	borders := call[[]float64](s, path+"/borders?feature=x", nil)
-	if top := features.Features[0]; top.Name != "x" || top.Bins != len(borders)+1 || top.Bins > 17 || features.Columns[0].Column != "x" {
+	x := features.Features[slices.IndexFunc(features.Features, func(feature api.Feature) bool { return feature.Name == "x" })]
+	if x.Bins != 17 || len(borders) != 16 || x.Importance <= 0 || features.Columns[0].Column != "x" {
 		t.Errorf("features %+v and borders %v", features, borders)
 	}
 	shap := call[api.Explanation](s, path+"/shap?wait=120", nil)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"podium/trainer"
 	"podium/trainer/metric"
 	"podium/trainer/submission"
 	"podium/trainer/table"
@@ -93,14 +94,11 @@ func (r *reading) inferTask(target *table.Column) metric.Task {
 	if target.Kind != table.Numeric {
 		return task
 	}
-	if scoring, err := metric.Lookup(r.Choices.Metric); err == nil {
-		if scoring.Suits(task) || task == metric.Regression && !scoring.Suits(metric.Multiclass) {
-			return task
+	if r.Choices.Metric != "" {
+		dataset, err := trainer.NewDataset(r.train, trainer.Spec{Target: target.Name, Metric: r.Choices.Metric})
+		if err == nil {
+			return dataset.Task
 		}
-		if scoring.Suits(metric.Regression) {
-			return metric.Regression
-		}
-		return metric.Multiclass
 	}
 	if r.sample == nil || task == metric.Binary {
 		return task

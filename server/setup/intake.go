@@ -4,6 +4,7 @@ package setup
 import (
 	"archive/zip"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -115,7 +116,7 @@ type entryReader struct{ io.Reader }
 
 func (r entryReader) Read(buffer []byte) (int, error) {
 	n, err := r.Reader.Read(buffer)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = refuse("the archive is damaged: %w", err)
 	}
 	return n, err
