@@ -115,7 +115,7 @@ func TestGrid(t *testing.T) {
 	fingerprints, reads := map[string]bool{}, 0
 	for _, run := range runs {
 		fingerprints[s.ended(run.ID, store.Finished).Fingerprint] = true
-		reads += strings.Count(s.log(run.ID), fmt.Sprintf("Read a table of %d rows", trainRows))
+		reads += strings.Count(s.log(run.ID), "Read train")
 	}
 	if len(runs) != 4 || len(fingerprints) != 4 || reads != 1 {
 		t.Errorf("%d runs made %d models and read train %d times", len(runs), len(fingerprints), reads)

@@ -49,9 +49,7 @@ func newImportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, notice := range c.Notices {
-			fmt.Fprintln(command.ErrOrStderr(), notice)
-		}
+		printNotices(command, c.Notices)
 		_, err = fmt.Fprintf(command.OutOrStdout(), "Imported %q: %d train rows, %d test rows, %s target %q, metric %s\n",
 			c.Name, c.TrainRows, c.TestRows, c.Task, c.Targets[0], c.Metric.Name)
 		return err

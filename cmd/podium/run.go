@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-	"maps"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,7 +10,6 @@ import (
 	"podium/server/api"
 	"podium/server/client"
 	"podium/store"
-	"podium/trainer/params"
 )
 
 func newRunCommand() *cobra.Command {
@@ -21,23 +20,19 @@ func newRunCommand() *cobra.Command {
 			"  podium run titanic --device cpu,gpu --set border_count=32,128,254,1024",
 		Args: exactly("NAME"),
 	}
-	request := api.NewRuns{Params: map[string]any{}}
+	var request api.NewRuns
 	flags := command.Flags()
 	flags.StringSliceVar(&request.Devices, "device", nil, "cpu, gpu, gpu:N or auto; a list makes a grid (default auto)")
-	flags.StringVar(&request.FoldScheme, "folds", "", "a fold scheme's name (default the competition's first)")
+	flags.StringVar(&request.FoldScheme, "fold-scheme", "", "a fold scheme's name (default the competition's first)")
 	flags.StringVar(&request.Name, "name", "", "a name for the run")
 	settings := flags.StringArray("set", nil, "a parameter as NAME=VALUE, or a pasted dictionary; NAME=A,B makes a grid")
 	wait := flags.Bool("wait", false, "wait for the end, and fail unless every run finishes")
 	asJSON := flags.Bool("json", false, "print the run as a JSON object, or a grid's runs as an array")
 	server := serverFlag(command)
 
-	command.RunE = func(command *cobra.Command, args []string) error {
-		for _, setting := range *settings {
-			values, err := params.ParseText(setting)
-			if err != nil {
-				return err
-			}
-			maps.Copy(request.Params, values)
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		if request.Params, err = parseSettings(*settings); err != nil {
+			return err
 		}
 		competition, err := server().CompetitionNamed(command.Context(), args[0])
 		if err != nil {
@@ -77,24 +72,21 @@ func followRuns(command *cobra.Command, server *client.Client, runs []api.Run, w
 		patience = 200 * time.Millisecond
 	}
 	bar := newProgressBar("training", int64(steps*len(runs)))
-	defer bar.Close()
-	details, shown := make([]*api.RunDetail, len(runs)), map[string]bool{}
+	details := make([]*api.RunDetail, len(runs))
+	var notices []string
 	for i := range runs {
 		for details[i] == nil || wait && details[i].State.Active() {
 			var err error
 			if details[i], err = server.Run(command.Context(), runs[i].ID, patience); err != nil {
+				_ = bar.Finish()
 				return nil, err
 			}
 			_ = bar.Set(int(steps * (float64(i) + details[i].Progress)))
 		}
-		runs[i] = details[i].Run
-		for _, notice := range details[i].Notices {
-			if !shown[notice] {
-				shown[notice] = true
-				_ = bar.Clear()
-				fmt.Fprintln(command.ErrOrStderr(), notice)
-			}
-		}
+		runs[i], notices = details[i].Run, append(notices, details[i].Notices...)
 	}
+	_ = bar.Finish()
+	slices.Sort(notices)
+	printNotices(command, slices.Compact(notices))
 	return details, nil
 }

@@ -71,7 +71,7 @@ func (j *job) assemble(ctx context.Context) (*product, error) {
 		}
 	}
 	own.Total = time.Since(start).Seconds()
-	addSeconds(&made.Outcome.Seconds, own, 1)
+	made.Outcome.Seconds.Add(own, 1)
 	j.log = append(j.log, fmt.Sprintf("Finished: %s %.6g ± %.2g on %d out-of-fold rows.", j.Data.Metric, outOfFold.Score, outOfFold.Spread, len(outOfFold.Rows)))
 	return made, nil
 }
@@ -92,7 +92,7 @@ func (j *job) summarize(run *store.Delivery, outputs []*fitOutput, outOfFold tra
 	var fingerprints []string
 	for i, fit := range j.Fits {
 		fingerprints = append(fingerprints, fit.Fingerprint)
-		addSeconds(&outcome.Seconds, fit.Seconds, 1)
+		outcome.Seconds.Add(fit.Seconds, 1)
 		report.PeakMemoryBytes = max(report.PeakMemoryBytes, fit.PeakMemoryBytes)
 		report.DeviceMemoryBytes = max(report.DeviceMemoryBytes, fit.DeviceMemoryBytes)
 		for _, notice := range outputs[i].Notices {

@@ -57,7 +57,7 @@ func (j *job) fit(ctx context.Context) (*product, error) {
 		PeakMemoryBytes: j.measureMemory(), DeviceMemoryBytes: fit.DeviceBytes,
 	}
 	fit.Seconds.Read, fit.Seconds.Total = j.readSeconds, time.Since(start).Seconds()
-	addSeconds(&result.Seconds, fit.Seconds, j.seat.seconds()/fit.Seconds.Total)
+	result.Seconds.Add(fit.Seconds, j.seat.seconds()/fit.Seconds.Total)
 
 	line := fmt.Sprintf("%s kept %d of %d trees in %.2f s", j.Title, result.Trees, result.Grown, result.Seconds.Total)
 	if result.Score != nil {
@@ -126,15 +126,4 @@ func finite(value float64) *float64 {
 		return nil
 	}
 	return &value
-}
-
-// addSeconds adds a share of each phase to a sum.
-func addSeconds(sum *trainer.Seconds, s trainer.Seconds, share float64) {
-	sum.Read += share * s.Read
-	sum.Start += share * s.Start
-	sum.Bin += share * s.Bin
-	sum.Transfer += share * s.Transfer
-	sum.Boost += share * s.Boost
-	sum.Predict += share * s.Predict
-	sum.Total += share * s.Total
 }

@@ -31,7 +31,9 @@ func (j *job) load(ctx context.Context, withTest bool) (in inputs, err error) {
 	defer func(start time.Time) { j.readSeconds = time.Since(start).Seconds() }(time.Now())
 	data := j.Data
 	trainKey := fmt.Sprintf("%s %q %q", data.Train, data.ID, data.Kinds)
-	train, err := j.table(ctx, trainKey, data.Train, func(path string) (*table.Table, error) { return setup.ReadTrain(path, "train", data) })
+	train, err := j.table(ctx, "train", data.Train, trainKey, func(path, name string) (*table.Table, error) {
+		return setup.ReadTrain(path, name, data)
+	})
 	if err != nil {
 		return in, err
 	}
@@ -55,21 +57,19 @@ func (j *job) load(ctx context.Context, withTest bool) (in inputs, err error) {
 	if err != nil || !withTest || data.Test == "" {
 		return in, err
 	}
-	in.test, err = j.table(ctx, fmt.Sprintf("test %s %q %s", data.Test, data.Targets, trainKey), data.Test, func(path string) (*table.Table, error) {
-		return setup.ReadTest(path, "test", data, train)
+	in.test, err = j.table(ctx, "test", data.Test, fmt.Sprintf("%q %s", data.Targets, trainKey), func(path, name string) (*table.Table, error) {
+		return setup.ReadTest(path, name, data, train)
 	})
 	if err != nil || data.Sample == "" {
 		return in, err
 	}
-	in.sample, err = j.table(ctx, "sample "+data.Sample, data.Sample, func(path string) (*table.Table, error) {
-		return submission.ReadSample(path, "the sample submission")
-	})
+	in.sample, err = j.table(ctx, "the sample submission", data.Sample, "", submission.ReadSample)
 	return in, err
 }
 
-// table fetches and reads the file with a hash, unless the cache has its key.
-func (j *job) table(ctx context.Context, key, hash string, read func(path string) (*table.Table, error)) (*table.Table, error) {
-	return cached(j.lease, key, func() (*table.Table, int64, error) {
+// table fetches and reads the file with a hash, unless the cache has it as read with the same settings.
+func (j *job) table(ctx context.Context, name, hash, settings string, read func(path, name string) (*table.Table, error)) (*table.Table, error) {
+	return cached(j.lease, name+hash+settings, func() (*table.Table, int64, error) {
 		file, err := os.CreateTemp("", "table")
 		if err != nil {
 			return nil, 0, err
@@ -78,11 +78,11 @@ func (j *job) table(ctx context.Context, key, hash string, read func(path string
 		if err := errors.Join(j.server.Download(ctx, "/files/"+hash, file), file.Close()); err != nil {
 			return nil, 0, err
 		}
-		t, err := read(file.Name())
+		t, err := read(file.Name(), name)
 		if err != nil {
 			return nil, 0, err
 		}
-		j.log = append(j.log, fmt.Sprintf("Read a table of %d rows and %d columns.", t.Rows, len(t.Columns)))
+		j.log = append(j.log, fmt.Sprintf("Read %s: %d rows and %d columns.", name, t.Rows, len(t.Columns)))
 		return t, tableBytes(t), nil
 	})
 }
