@@ -51,9 +51,7 @@ func (f predictFlags) run(command *cobra.Command, modelPath, tablePath string) e
 	if err != nil {
 		return err
 	}
-	for _, notice := range t.Notices {
-		command.PrintErrln("note:", notice)
-	}
+	printNotices(command, t.Notices)
 	var ids *table.Column
 	if m.ID != "" {
 		if ids = t.Column(m.ID); ids == nil {

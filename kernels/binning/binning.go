@@ -17,9 +17,17 @@ type (
 // Fill sets each bin to the number of ascending borders that its value is above.
 // NaN goes to bin 0; with missing it has that bin to itself, and the others start at 1.
 func Fill[B bin, F float](bins []B, values []F, borders []float64, missing bool) {
+	Prepare[B, F](borders, missing)(bins, values)
+}
+
+// Prepare returns Fill for one set of borders, with its set-up done. The result is safe for concurrent use.
+func Prepare[B bin, F float](borders []float64, missing bool) func(bins []B, values []F) {
 	starts := binStarts[F](borders, missing)
-	done := searchFast(bins[:len(values)], values, starts)
-	search(bins[done:], values[done:], starts)
+	searchFast := prepareFast[B](starts)
+	return func(bins []B, values []F) {
+		done := searchFast(bins[:len(values)], values)
+		search(bins[done:], values[done:], starts)
+	}
 }
 
 // binStarts returns the least value of each bin after the first, or NaN for a bin that no value reaches.

@@ -16,16 +16,18 @@ const (
 	together = 8
 )
 
-// searchFast does search's work for as many of the first values as it can, and returns how many.
-func searchFast[B bin, F float](bins []B, values []F, starts []F) int {
-	count := len(values) / together * together
-	if !kernels.SIMD() || count == 0 {
-		return 0
-	}
+// prepareFast returns a function that does search's work for as many of the first values as it can, and says how many.
+func prepareFast[B bin, F float](starts []F) func(bins []B, values []F) int {
 	nodes, levels := newTree(starts)
-	kernel := searches[unsafe.Sizeof(values[0])/8][unsafe.Sizeof(bins[0])/2]
-	kernel(bytesOf(bins), bytesOf(values), bytesOf(nodes), count, levels, len(nodes)/keysPerNode[F]())
-	return count
+	kernel := searches[unsafe.Sizeof(F(0))/8][unsafe.Sizeof(B(0))/2]
+	return func(bins []B, values []F) int {
+		count := len(values) / together * together
+		if !kernels.SIMD() || count == 0 {
+			return 0
+		}
+		kernel(bytesOf(bins), bytesOf(values), bytesOf(nodes), count, levels, len(nodes)/keysPerNode[F]())
+		return count
+	}
 }
 
 // searches holds the kernels by the width of a value, and then of a bin.

@@ -2,4 +2,6 @@
 
 package binning
 
-func searchFast[B bin, F float]([]B, []F, []F) int { return 0 }
+func prepareFast[B bin, F float]([]F) func([]B, []F) int {
+	return func([]B, []F) int { return 0 }
+}

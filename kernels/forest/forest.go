@@ -41,6 +41,22 @@ type workspace struct {
 
 // Predict returns bias plus the trees' values for each row, row after row.
 func (f *Forest) Predict(columns []kernels.Column, rows int, bias []float64, threads int) []float64 {
+	inputs := make([]Input, len(columns))
+	for i := range columns {
+		inputs[i].Column = columns[i]
+	}
+	return f.PredictFrom(inputs, rows, bias, threads)
+}
+
+// An Input has a column's bins, or for a narrow one, a function that finds them for the rows from first on.
+// Bins that are found a block at a time never leave the cache.
+type Input struct {
+	kernels.Column
+	Find func(bins []uint8, first int)
+}
+
+// PredictFrom is Predict for columns that may not be binned yet.
+func (f *Forest) PredictFrom(inputs []Input, rows int, bias []float64, threads int) []float64 {
 	scores := make([]float64, rows*f.outputs)
 	parallel.For(threads, (rows+blockRows-1)/blockRows, func(block int) {
 		first := block * blockRows
@@ -48,7 +64,7 @@ func (f *Forest) Predict(columns []kernels.Column, rows int, bias []float64, thr
 		w := f.spare.Get().(*workspace)
 		defer f.spare.Put(w)
 		for i, v := range f.views {
-			v.load(w.block[i*blockRows:], columns, first, last)
+			v.load(w.block[i*blockRows:][:last-first], &inputs[v.column], first)
 		}
 		f.predictBlock(w, bias, scores[first*f.outputs:last*f.outputs])
 	})

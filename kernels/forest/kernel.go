@@ -23,7 +23,7 @@ type step = struct {
 	from, to uint8
 }
 
-func outside(s step, bin uint8) uint16 {
+func outside(s *step, bin uint8) uint16 {
 	if int8(bin)+s.shift > s.limit {
 		return 1
 	}
@@ -59,7 +59,7 @@ func packBits(block []uint8, steps []step, out *slots, extend bool) {
 	var packed slots
 	for _, s := range steps {
 		for row, bin := range (*[blockRows]uint8)(block[s.offset:]) {
-			packed[row] += packed[row] + outside(s, bin)
+			packed[row] += packed[row] + outside(&s, bin)
 		}
 	}
 	if extend {
@@ -76,7 +76,7 @@ func followSplits(block []uint8, steps []step, out *slots) {
 		for row, bin := range (*[blockRows]uint8)(block[s.offset:]) {
 			slot := out[row]
 			if slot == uint16(s.from) {
-				slot += outside(s, bin) * uint16(s.to-s.from)
+				slot += outside(&s, bin) * uint16(s.to-s.from)
 			}
 			out[row] = slot
 		}

@@ -106,25 +106,37 @@ func (r *route) follow(set *kernelSet, block []uint8, out *slots) {
 
 // walk moves all unfinished rows down one level at a time, without branches, so that their loads overlap.
 func (r *route) walk(block []uint8, out *slots) {
-	var at [blockRows]int32
-	var unfinished [blockRows]uint8
+	var lists [2][blockRows]walker
+	current, next := &lists[0], &lists[1]
 	count := 0
 	for row, slot := range out {
-		at[row] = r.entries[uint8(slot)]
-		unfinished[uint8(count)] = uint8(row)
-		count += int(uint32(^at[row]) >> 31)
+		count = arrive(walker{r.entries[uint8(slot)], uint8(row)}, current, count, out)
 	}
-	for nodes := r.nodes; count > 0; {
-		rows := unfinished[:count]
-		count = 0
-		for _, row := range rows {
-			n := &nodes[at[row]]
-			next := n.children[outside(n.step, block[int(n.offset)+int(row)])&1]
-			at[row], unfinished[uint8(count)] = next, row
-			count += int(uint32(^next) >> 31)
-		}
+	for ; count > 0; current, next = next, current {
+		count = descend(r.nodes, block, current[:count], next, out)
 	}
-	for row, leaf := range &at {
-		out[row] = uint16(^leaf)
+}
+
+// A walker is a row at a node, or at ^leaf.
+type walker struct {
+	at  int32
+	row uint8
+}
+
+// descend stays a function of its own so that its state stays in registers.
+//
+//go:noinline
+func descend(nodes []node, block []uint8, walkers []walker, next *[blockRows]walker, out *slots) (count int) {
+	for _, w := range walkers {
+		n := &nodes[w.at]
+		w.at = n.children[outside(&n.step, block[int(n.offset)+int(w.row)])&1]
+		count = arrive(w, next, count, out)
 	}
+	return count
+}
+
+// arrive notes the walker's leaf, and lists it after count others. Only the one that applies lasts.
+func arrive(w walker, unfinished *[blockRows]walker, count int, out *slots) int {
+	out[w.row], unfinished[uint8(count)] = uint16(^w.at), w
+	return count + int(uint32(^w.at)>>31)
 }

@@ -38,14 +38,16 @@ type view struct {
 	ranks  []uint8
 }
 
-func (v *view) load(into []uint8, columns []kernels.Column, first, last int) {
-	column := &columns[v.column]
-	if v.ranks == nil {
-		copy(into, column.Narrow[first:last])
-		return
-	}
-	for row, bin := range column.Wide[first:last] {
-		into[row] = v.ranks[bin]
+func (v *view) load(into []uint8, input *Input, first int) {
+	switch {
+	case input.Find != nil:
+		input.Find(into, first)
+	case v.ranks == nil:
+		copy(into, input.Narrow[first:][:len(into)])
+	default:
+		for row, bin := range input.Wide[first:][:len(into)] {
+			into[row] = v.ranks[bin]
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ func largeExample(rows int) (*Model, *table.Table) {
 }
 
 func BenchmarkPredict(b *testing.B) {
-	for _, rows := range []int{1000, 200_000} {
+	for _, rows := range []int{1000, 1_000_000} {
 		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
 			m, t := largeExample(rows)
 			for b.Loop() {

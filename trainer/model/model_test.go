@@ -155,3 +155,22 @@ func TestFingerprintCoversWhatPredictionReadsAndNothingElse(t *testing.T) {
 		t.Error("the order of folds does not count")
 	}
 }
+
+func TestBinningOnTheWayEqualsTheEncoders(t *testing.T) {
+	m, rows := largeExample(1003)
+	for _, column := range rows.Columns[:9] {
+		column.Float32[7] = float32(math.NaN())
+		column.Float32, column.Float64 = nil, convert[float64](column.Float32)
+	}
+	got, err := m.Predict(rows, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Names in another case are left to the encoder.
+	for _, column := range rows.Columns {
+		column.Name = strings.ToUpper(column.Name)
+	}
+	if want, err := m.Predict(rows, 1); err != nil || !slices.Equal(got.Values, want.Values) {
+		t.Errorf("the predictions differ (%v)", err)
+	}
+}

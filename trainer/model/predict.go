@@ -4,32 +4,10 @@ import (
 	"fmt"
 	"math"
 
-	"podium/kernels/forest"
 	"podium/kernels/parallel"
 	"podium/trainer/metric"
 	"podium/trainer/table"
 )
-
-// A compiledMember is a pruned member with its trees ready to run.
-type compiledMember struct {
-	Member
-	forest *forest.Forest
-}
-
-func (m *Model) compile(threads int) []compiledMember {
-	m.compileOnce.Do(func() {
-		m.compiled = make([]compiledMember, len(m.Members))
-		parallel.For(threads, len(m.Members), func(i int) {
-			member := m.Members[i].pruned()
-			bins := make([]int, len(member.Encoder.Features))
-			for j, feature := range member.Encoder.Features {
-				bins[j] = feature.Bins
-			}
-			m.compiled[i] = compiledMember{member, forest.Compile(member.Trees, bins, len(member.Bias))}
-		})
-	})
-	return m.compiled
-}
 
 // Predict finds the model's columns in a table by name. The number of threads never changes a bit of the result.
 func (m *Model) Predict(t *table.Table, threads int) (metric.Predictions, error) {
@@ -53,11 +31,11 @@ func (m *Model) Raw(t *table.Table, threads int) ([]float64, error) {
 	}
 	var sum []float64
 	for _, member := range m.compile(threads) {
-		columns, err := member.Encoder.Bin(t, threads)
+		inputs, err := member.inputs(t, threads)
 		if err != nil {
 			return nil, err
 		}
-		scores := member.forest.Predict(columns, t.Rows, member.Bias, threads)
+		scores := member.forest.PredictFrom(inputs, t.Rows, member.Bias, threads)
 		for i, earlier := range sum {
 			scores[i] += earlier
 		}
