@@ -23,7 +23,8 @@ type Encoder struct {
 	Groupings []Grouping
 	Linears   []Linear
 	// DateOrders holds the date columns whose day or month came first, with the kind that says which.
-	DateOrders []Field
+	// It is about a file's spelling and not about the model, so it is stored apart.
+	DateOrders []Field `cbor:"-"`
 }
 
 // A Feature is one binned column.
@@ -49,6 +50,8 @@ type Feature struct {
 	Lookup []uint16
 	// Output is the linear model's output that Score reads.
 	Output int
+	// Parts has one for each source of a Score of several. Only explanations read it, so it is stored apart.
+	Parts []Part `cbor:"-"`
 }
 
 // A Grouping sorts rows into groups by the values of one field, or of several in combination.

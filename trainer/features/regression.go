@@ -73,10 +73,10 @@ func (l *learner) addLinear(name string, model Linear, design [][]term) {
 
 // addScores adds a feature for each of a model's outputs, given its scores on the training rows.
 func (l *learner) addScores(name string, model Linear, training [][]float32) {
-	valid := model.score(l.source, l.Valid, l.Threads)
+	valid, parts := model.score(l.source, l.Valid, l.Threads), model.describeParts(l.source, l.Train, l.Threads)
 	for output, scores := range training {
 		b := l.learnedBins(scores, 254)
-		f := Feature{Name: name, Kind: Score, Sources: columnsOf(model.fields()), Borders: b.borders, Part: len(l.encoder.Linears), Output: output}
+		f := Feature{Name: name, Kind: Score, Sources: columnsOf(model.fields()), Borders: b.borders, Part: len(l.encoder.Linears), Output: output, Parts: parts[output]}
 		if len(training) > 1 {
 			f.Name += ", class " + strconv.Itoa(l.goal.classes[output])
 		}

@@ -25,14 +25,17 @@ func saved(t testing.TB, m *Model) []byte {
 func TestSaveAndLoad(t *testing.T) {
 	constant := example()
 	constant.Members[0].Trees, constant.Thresholds = nil, []float64{0.5}
-	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline(), constant} {
+	dated := example()
+	dated.Members[0].Encoder.DateOrders = dayFirst
+	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline(), constant, dated} {
 		file := saved(t, m)
 		loaded, err := Load(bytes.NewReader(file))
 		if err != nil {
 			t.Fatal(err)
 		}
 		if !slices.Equal(predict(t, loaded), predict(t, m)) || loaded.Fingerprint() != m.Fingerprint() || !bytes.Equal(saved(t, loaded), file) ||
-			!reflect.DeepEqual(loaded.Importance(), m.Importance()) || !reflect.DeepEqual(loaded.Thresholds, m.Thresholds) {
+			!reflect.DeepEqual(loaded.Importance(), m.Importance()) || !reflect.DeepEqual(loaded.Thresholds, m.Thresholds) ||
+			!reflect.DeepEqual(loaded.ReadOptions(), m.ReadOptions()) {
 			t.Errorf("the loaded model differs: %+v", loaded)
 		}
 	}
@@ -81,7 +84,7 @@ func TestLoadRefusesMalformedModels(t *testing.T) {
 
 // FuzzLoad gets past the checksum, and puts any model that loads to every use.
 func FuzzLoad(f *testing.F) {
-	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline()} {
+	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline(), linearExample()} {
 		file := saved(f, m)
 		f.Add(file[:len(file)-sha256.Size])
 	}

@@ -8,7 +8,7 @@ import (
 // Importance says how much the trees got out of one of the table's columns.
 type Importance struct {
 	Column string `json:"column"`
-	// Gain is the column's share of all splits' gain. A feature made of several columns gives each an equal part.
+	// Gain is the column's share of all splits' gain.
 	Gain   float64 `json:"gain"`
 	Splits int     `json:"splits"`
 }
@@ -23,11 +23,15 @@ func (m *Model) Importance() []Importance {
 	total := 0.0
 	for _, member := range m.Members {
 		accounts := member.accounts(places)
+		for feature, gain := range member.Gains() {
+			total += gain
+			for i, share := range sharesOf(&member.Encoder.Features[feature]) {
+				list[accounts[feature][i]].Gain += gain * share
+			}
+		}
 		for _, tree := range member.Trees {
 			for _, split := range tree.Splits {
-				total += float64(split.Gain)
 				for _, place := range accounts[split.Column] {
-					list[place].Gain += float64(split.Gain) / float64(len(accounts[split.Column]))
 					list[place].Splits++
 				}
 			}

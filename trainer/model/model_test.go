@@ -61,7 +61,10 @@ func passengers() *table.Table {
 	}}
 }
 
-var exampleScores = []float64{11, 12, 114, 12}
+var (
+	exampleScores = []float64{11, 12, 114, 12}
+	dayFirst      = []features.Field{{Column: "age", Kind: table.DateDayFirst}}
+)
 
 func predict(t *testing.T, m *Model) []float64 {
 	t.Helper()
@@ -137,6 +140,7 @@ func TestFingerprintCoversWhatPredictionReadsAndNothingElse(t *testing.T) {
 		"gain":           {func(_ *Model, member *Member) { member.Trees[0].Splits[0].Gain++ }, false},
 		"rows":           {func(_ *Model, member *Member) { member.Trees[0].Rows[0]++; member.Trees[0].Hessians[0]++ }, false},
 		"unused feature": {func(_ *Model, member *Member) { member.Encoder.Features[0] = numericFeature("other", true, 1, 2) }, false},
+		"date order":     {func(_ *Model, member *Member) { member.Encoder.DateOrders = dayFirst }, false},
 		"link":           {func(m *Model, _ *Member) { m.Link = Exponential }, true},
 		"transform":      {func(m *Model, _ *Member) { m.Log1p = true }, true},
 		"baseline":       {func(m *Model, _ *Member) { m.Baseline = "offset" }, true},

@@ -35,7 +35,7 @@ func (c *Contributions) Of(row, column int) []float64 {
 const maxContributions = 1 << 30
 
 // SHAP returns exact TreeSHAP values. They are found for the features that the trees split on, and each
-// feature's then goes in equal parts to the columns that it is made of.
+// feature's then goes to the columns that it is made of.
 func (m *Model) SHAP(t *table.Table, threads int) (*Contributions, error) {
 	baseline, err := m.baseline(t)
 	if err != nil {
@@ -45,22 +45,23 @@ func (m *Model) SHAP(t *table.Table, threads int) (*Contributions, error) {
 	if baseline != nil {
 		names = append(names, m.Baseline)
 	}
-	if most := maxContributions / max(len(names)*m.Outputs(), 1); t.Rows > most {
+	members, spare := m.compile(threads), 0
+	for _, member := range members {
+		spare = max(spare, len(member.compositeScores()))
+	}
+	if most := maxContributions / max((len(names)+spare)*m.Outputs(), 1); t.Rows > most {
 		return nil, fmt.Errorf("this model's SHAP values fit in memory for at most %d rows, and the table has %d: explain it in parts", most, t.Rows)
 	}
-	e := forest.NewExplanation(t.Rows, len(names), m.Outputs())
-	share := 1 / float64(len(m.Members))
-	for _, member := range m.compile(threads) {
-		columns, err := member.Encoder.Bin(t, threads)
-		if err != nil {
+	e := forest.NewExplanation(t.Rows, len(names)+spare, m.Outputs())
+	for _, member := range members {
+		if err := member.explain(e, t, places, 1/float64(len(members)), threads); err != nil {
 			return nil, err
 		}
-		e.Add(member.Trees, columns, member.accounts(places), share, threads)
-		for output, bias := range member.Bias {
-			e.Expected[output] += share * bias
-		}
 	}
-	c := &Contributions{Columns: names, Rows: t.Rows, Expected: e.Expected, Values: e.Values, classes: m.Classes}
+	c := &Contributions{Columns: names, Rows: t.Rows, Expected: e.Expected, Values: e.Values[:0], classes: m.Classes}
+	for row := range t.Rows {
+		c.Values = append(c.Values, e.Values[row*e.Accounts*e.Outputs:][:len(names)*e.Outputs]...)
+	}
 	for row, value := range baseline {
 		for output := range c.Expected {
 			c.Of(row, len(names)-1)[output] = value

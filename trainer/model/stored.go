@@ -18,8 +18,16 @@ type storedModel struct {
 	Classes    []string
 	Columns    []string
 	Thresholds []float64
-	// Training holds a record for each tree of each member.
-	Training [][]storedTraining
+	// Records holds one for each member.
+	Records []storedRecord
+}
+
+// A storedRecord is what a member has beyond its scoring.
+type storedRecord struct {
+	Trees []storedTraining
+	// Parts holds each feature's.
+	Parts      [][]features.Part
+	DateOrders []features.Field
 }
 
 type storedScoring struct {
@@ -58,15 +66,22 @@ func (m *Model) stored() storedModel {
 	}
 	s.Columns, _ = m.sources()
 	for _, member := range m.Members {
-		member = member.pruned()
-		trees, training := make([]storedTree, len(member.Trees)), make([]storedTraining, len(member.Trees))
-		for i := range member.Trees {
-			trees[i], training[i] = storeTree(&member.Trees[i])
-		}
-		s.Scoring.Members = append(s.Scoring.Members, storedMember{member.Encoder, member.Bias, trees})
-		s.Training = append(s.Training, training)
+		scoring, record := storeMember(member.pruned())
+		s.Scoring.Members, s.Records = append(s.Scoring.Members, scoring), append(s.Records, record)
 	}
 	return s
+}
+
+func storeMember(m Member) (storedMember, storedRecord) {
+	s, record := storedMember{Encoder: m.Encoder, Bias: m.Bias}, storedRecord{DateOrders: m.Encoder.DateOrders}
+	for i := range m.Trees {
+		tree, training := storeTree(&m.Trees[i])
+		s.Trees, record.Trees = append(s.Trees, tree), append(record.Trees, training)
+	}
+	for _, feature := range m.Encoder.Features {
+		record.Parts = append(record.Parts, feature.Parts)
+	}
+	return s, record
 }
 
 func storeTree(tree *kernels.Tree) (storedTree, storedTraining) {
@@ -88,23 +103,37 @@ func (s *storedModel) model() (*Model, error) {
 	}
 	// Metrics take nil for "no thresholds".
 	m.Thresholds = append(m.Thresholds, s.Thresholds...)
-	if len(s.Training) != len(s.Scoring.Members) {
+	if len(s.Records) != len(s.Scoring.Members) {
 		return nil, errMismatch
 	}
-	for i, stored := range s.Scoring.Members {
-		if len(s.Training[i]) != len(stored.Trees) {
+	for i := range s.Records {
+		member, ok := s.Scoring.Members[i].member(&s.Records[i])
+		if !ok {
 			return nil, errMismatch
-		}
-		member := Member{Encoder: stored.Encoder, Bias: stored.Bias}
-		for j, tree := range stored.Trees {
-			if len(s.Training[i][j].Gains) != len(tree.Splits) {
-				return nil, errMismatch
-			}
-			member.Trees = append(member.Trees, tree.tree(&s.Training[i][j]))
 		}
 		m.Members = append(m.Members, member)
 	}
 	return m, nil
+}
+
+func (s *storedMember) member(record *storedRecord) (m Member, ok bool) {
+	if s.Encoder == nil || len(record.Trees) != len(s.Trees) || len(record.Parts) != len(s.Encoder.Features) {
+		return m, false
+	}
+	m.Encoder, m.Bias = s.Encoder, s.Bias
+	m.Encoder.DateOrders = record.DateOrders
+	for i, parts := range record.Parts {
+		if !m.Encoder.SetParts(i, parts) {
+			return m, false
+		}
+	}
+	for i, tree := range s.Trees {
+		if len(record.Trees[i].Gains) != len(tree.Splits) {
+			return m, false
+		}
+		m.Trees = append(m.Trees, tree.tree(&record.Trees[i]))
+	}
+	return m, true
 }
 
 func (s *storedTree) tree(training *storedTraining) kernels.Tree {

@@ -22,7 +22,7 @@ func (m *Model) validate() error {
 		return errors.New("it has no members")
 	}
 	for _, member := range m.Members {
-		if member.Encoder == nil || len(member.Bias) != outputs || !allFinite(member.Bias) {
+		if len(member.Bias) != outputs || !allFinite(member.Bias) {
 			return errMismatch
 		}
 		for i := range member.Trees {
