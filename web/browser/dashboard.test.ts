@@ -43,9 +43,9 @@ const region = (name: string) => page.getByRole("region", { name, exact: true })
 const field = (name: string) => page.getByRole("textbox", { name });
 const textOf = (locator: Locator) => expect.poll(() => locator.innerText());
 
-async function cellsUnder(header: string): Promise<string[]> {
-  const position = (await page.getByRole("columnheader").allInnerTexts()).findIndex((text) => text.trim() === header);
-  return page.locator(`tbody tr > :nth-child(${position + 1})`).allInnerTexts();
+async function cellsUnder(header: string, within = page.getByRole("main")): Promise<string[]> {
+  const position = (await within.getByRole("columnheader").allInnerTexts()).findIndex((text) => text.trim() === header);
+  return within.locator(`tbody tr > :nth-child(${position + 1})`).allInnerTexts();
 }
 
 async function upload(name: string) {
@@ -53,7 +53,7 @@ async function upload(name: string) {
   await page.getByLabel("Drop train").setInputFiles(files);
   await field("Name").fill(name);
   await button("Create competition").click();
-  await page.waitForURL(/\/data$/);
+  await page.getByRole("heading", { name: "Data" }).waitFor();
 }
 
 /** Expects the one refusal that a test provokes, which Chromium also reports on the console. */
@@ -70,10 +70,14 @@ test("a first visit is one click from the sample's results", async () => {
 
 test("upload, train a grid, compare and download", async () => {
   await upload("Churn");
+  expect(await page.title()).toBe("Data · Podium");
   expect(await page.getByLabel("Target").inputValue()).toBe("churned");
   expect(await page.getByLabel("Id column").inputValue()).toBe("id");
   expect(await page.getByLabel("Task").inputValue()).toBe("binary");
   expect(await page.getByLabel(`Kind of ${markupColumn}`).inputValue()).toBe("categorical");
+  expect(await cellsUnder("Column", region("6 columns"))).toContain(markupColumn);
+  await page.getByLabel("Metric").selectOption("auc");
+  await page.getByText("Higher is better").waitFor();
   expect(await page.getByRole("main").innerText()).toContain(`${trainRows} training rows`);
   expect(await page.getByRole("note").innerText()).toContain("refunds");
   expect(await region("Submission").getByRole("columnheader").allInnerTexts()).toEqual(["id", "risk"]);
@@ -116,7 +120,7 @@ test("upload, train a grid, compare and download", async () => {
 test("pasted parameters, own folds and picked columns make a run, and its clone is the same model", async () => {
   await upload("Churn again");
   await link("Folds").click();
-  await page.getByLabel("Kind").selectOption("plain");
+  await page.getByLabel("Kind", { exact: true }).selectOption("plain");
   await page.getByLabel("Number of folds").fill("3");
   await field("Name").fill("three");
   await button("Create scheme").click();
@@ -141,7 +145,9 @@ test("pasted parameters, own folds and picked columns make a run, and its clone 
   await link("Bins and borders").click();
   await expect.poll(() => cellsUnder("Feature")).toContain("usage");
   expect(await cellsUnder("Feature")).not.toContain("tenure");
-  await expect.poll(async () => (await field("Borders").inputValue()).split("\n").length).toBe(16);
+  await button("usage").click();
+  await textOf(region("usage")).toContain("16 bins");
+  await expect.poll(async () => (await field("Borders").inputValue()).split("\n").length).toBe(15);
   await link("Explanations").click();
   await textOf(region("Gain importance").getByRole("listitem").first()).toContain("usage");
   await textOf(region("SHAP summary").getByRole("listitem").first()).toContain("usage");

@@ -55,10 +55,10 @@ function shotsOf(competition: Competition, runs: Run[]) {
   const listed = options.runs?.split(",").map(Number);
   const compared = listed ? runs.filter((run) => listed.includes(run.id)) : scored.slice(0, 8);
   return [
-    { name: "data", path: competitionPath(id, "data"), dark: false },
-    { name: "run", path: runPath(best), dark: true },
-    { name: "explain", path: `${runPath(best)}/explain`, dark: false },
-    { name: "compare", path: comparePath(id, compared), dark: false },
+    { name: "data", path: competitionPath(id, "data"), dark: false, ready: "[aria-label=Columns] td" },
+    { name: "run", path: runPath(best), dark: true, ready: "canvas" },
+    { name: "explain", path: `${runPath(best)}/explain`, dark: false, ready: "text=Low value" },
+    { name: "compare", path: comparePath(id, compared), dark: false, ready: "text=Skip the start" },
   ].filter(({ name }) => wanted.length === 0 || wanted.includes(name));
 }
 
@@ -66,14 +66,14 @@ try {
   const competition = await findCompetition();
   const shots = shotsOf(competition, await settledRuns(competition));
   const browser = await launchChromium();
-  for (const { name, path, dark } of shots) {
+  for (const { name, path, dark, ready } of shots) {
     const colorScheme = (options.theme ? options.theme === "dark" : dark) ? "dark" : "light";
     const page = await browser.newPage({
-      viewport: { width: 1360, height: Number(options.height ?? 860) },
+      viewport: { width: 1360, height: Number(options.height ?? 890) },
       colorScheme,
     });
     await page.goto(podium.url + path, { waitUntil: "networkidle" });
-    await page.locator("[aria-busy]").first().waitFor({ state: "detached" });
+    await page.locator(ready).first().waitFor();
     const file = join(fromCaller(options.out), `${name}.png`);
     await page.screenshot({ path: file });
     console.log(file);

@@ -13,9 +13,10 @@ export const unreachable = () => new Error("Podium's server does not answer. Is 
 
 /** The server words its refusals for people, so they are shown as they come. */
 export function refusal(problem: Problem | null | undefined, status: number): Error {
-  const causes = (problem?.errors ?? []).map((cause) => [cause.location, cause.message].filter(Boolean).join(": "));
-  return new Error([problem?.detail ?? `The server answered with status ${status}.`, ...causes].join("; "));
+  return new Error(problem?.detail ?? `The server answered with status ${status}.`, { cause: status });
 }
+
+export const isGone = (error: Error | null): boolean => error?.cause === 404;
 
 /** Gives a request's body, or throws an error that can be shown. */
 export async function send<T>(request: Promise<{ data?: T; error?: Problem; response: Response }>): Promise<T> {

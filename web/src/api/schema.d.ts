@@ -437,7 +437,7 @@ export interface components {
         CompetitionChange: {
             /** @description The id column, or an empty string for none. */
             id_column?: string;
-            /** @description By column: numeric, categorical, text, date, date_day_first or date_month_first. */
+            /** @description By column: numeric, categorical, text, date, date_day_first, date_month_first, or an empty string to infer it again. */
             kinds?: {
                 [key: string]: string;
             };
@@ -626,7 +626,8 @@ export interface components {
             horizon?: number;
             /** Format: int64 */
             id: number;
-            kind: string;
+            /** @enum {string} */
+            kind: "stratified" | "plain" | "group" | "time" | "column";
             name: string;
             /** Format: int64 */
             seed?: number;
@@ -690,7 +691,8 @@ export interface components {
             gap?: number;
             /** Format: double */
             horizon?: number;
-            kind: string;
+            /** @enum {string} */
+            kind: "stratified" | "plain" | "group" | "time" | "column";
             name?: string;
             /** Format: int64 */
             seed?: number;
@@ -1030,7 +1032,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
                 "multipart/form-data": {
                     /** @description Columns to read as categories, separated by commas. */
@@ -1212,7 +1214,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
                 "multipart/form-data": {
                     /** @description Columns to read as categories, separated by commas. */

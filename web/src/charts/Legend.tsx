@@ -13,8 +13,8 @@ export function Swatch({ color, dashed }: Omit<Key, "label">) {
 export function Legend({ keys }: { keys: Key[] }) {
   return (
     <ul className={styles.legend}>
-      {keys.map(({ label, color, dashed }) => (
-        <li key={label} className="inline">
+      {keys.map(({ label, color, dashed }, index) => (
+        <li key={index} className="inline">
           <Swatch color={color} dashed={dashed} />
           {label}
         </li>

@@ -28,6 +28,16 @@ function hoverOf({ cursor, over }: uPlot): Hover | undefined {
   return { index: cursor.idx, left: over.offsetLeft + cursor.left, onRight: cursor.left > over.clientWidth / 2 };
 }
 
+function setDataKeepingZoom(plot: uPlot, data: uPlot.AlignedData) {
+  const { min, max } = plot.scales.x ?? {};
+  const x = Array.from(plot.data[0]);
+  const zoomed = min != null && max != null && x.some((value) => value < min || value > max);
+  plot.batch(() => {
+    plot.setData(data);
+    if (zoomed) plot.setScale("x", { min, max });
+  });
+}
+
 export function LineChart(props: Props) {
   const { label, xName, x, lines, keys = lines, formatY = formatNumber } = props;
   const { points = false, fromZero = false, height = 250 } = props;
@@ -41,7 +51,7 @@ export function LineChart(props: Props) {
     points,
     fromZero,
     height,
-    lines: lines.map(({ color, dashed }) => ({ color, dashed })),
+    lines: lines.map(({ color, dashed, unjoined }) => ({ color, dashed, unjoined })),
   });
   const data = useMemo(
     (): uPlot.AlignedData => [x, ...lines.map(({ values }) => x.map((_, index) => values[index] ?? null))],
@@ -52,11 +62,7 @@ export function LineChart(props: Props) {
     const element = host.current;
     if (!element) return;
     const options = plotOptions(element, JSON.parse(style) as PlotStyle, formatY);
-    const chart = new uPlot(
-      { ...options, hooks: { setCursor: [(self) => setHover(hoverOf(self))] } },
-      undefined,
-      element,
-    );
+    const chart = new uPlot({ ...options, hooks: { setCursor: [(self) => setHover(hoverOf(self))] } }, [[]], element);
     const resizer = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height: options.height }));
     resizer.observe(element);
     plot.current = chart;
@@ -67,22 +73,21 @@ export function LineChart(props: Props) {
   }, [style, theme, formatY]);
 
   useEffect(() => {
-    plot.current?.setData(data);
+    if (plot.current) setDataKeepingZoom(plot.current, data);
   }, [data, style, theme, formatY]);
 
   return (
     <figure className={styles.chart}>
       <div ref={host} role="img" aria-label={label} style={{ height }} />
-      <p className={styles.axis}>{xName}</p>
       {hover && (
         <div className={styles.tooltip} style={{ left: hover.left }} data-flipped={hover.onRight}>
           <strong>
             {xName} {formatCount(x[hover.index] ?? 0)}
           </strong>
-          {lines.map((line) => {
+          {lines.map((line, index) => {
             const value = line.values[hover.index];
             return value == null ? null : (
-              <div key={line.label} className="inline">
+              <div key={index} className="inline">
                 <Swatch {...line} />
                 <span className="muted truncate">{line.label}</span>
                 <span className="push numeric">{formatY(value)}</span>
@@ -91,7 +96,10 @@ export function LineChart(props: Props) {
           })}
         </div>
       )}
-      <Legend keys={keys} />
+      <figcaption>
+        <Legend keys={keys} />
+        <span className="push muted small">{xName}</span>
+      </figcaption>
     </figure>
   );
 }

@@ -4,12 +4,16 @@ import { resolveColor } from "./colors";
 import type { Key } from "./Legend";
 
 export interface Line extends Key {
+  /** Draws the values as dots alone. */
+  unjoined?: boolean;
   /** One for each x. A line may end early, and passes over nulls. */
   values: (number | null)[];
 }
 
+type Pen = Pick<Line, "color" | "dashed" | "unjoined">;
+
 export interface PlotStyle {
-  lines: Omit<Line, "values">[];
+  lines: Pen[];
   /** A few marked points on a logarithmic x axis, instead of curves. */
   points: boolean;
   fromZero: boolean;
@@ -30,13 +34,28 @@ function axes(color: (css: string) => string, points: boolean, formatY: (value: 
     {
       ...common,
       grid: { stroke: color("var(--line)"), width: 1 },
-      space: 40,
+      space: 32,
       values: (_, splits) => splits.map(formatY),
       // uPlot asks for the size once before it has labels.
       size: (_, labels: string[] | null) =>
         14 + characterWidth * largest([3, ...(labels ?? []).map((label) => label.length)]),
     },
   ];
+}
+
+function series(line: Pen, points: boolean, color: (css: string) => string): uPlot.Series {
+  const stroke = color(line.color);
+  if (line.unjoined) return { stroke, paths: () => null, points: { show: true, size: 6, fill: stroke } };
+  // Equal scores put lines exactly on top of each other: a dot inside a ring shows both.
+  const marks = line.dashed ? { size: 6, fill: stroke } : { size: 12, fill: color("var(--surface)") };
+  return {
+    stroke,
+    width: line.dashed && !points ? 1.2 : 1.8,
+    dash: line.dashed ? [5, 4].map((length) => length * uPlot.pxRatio) : undefined,
+    spanGaps: true,
+    pxAlign: false,
+    points: { show: points, width: 2, ...marks },
+  };
 }
 
 export function plotOptions(host: HTMLElement, style: PlotStyle, formatY: (value: number) => string): uPlot.Options {
@@ -55,21 +74,6 @@ export function plotOptions(host: HTMLElement, style: PlotStyle, formatY: (value
       y: fromZero ? { range: (_, __, max) => [0, 1.12 * max] } : {},
     },
     axes: axes(color, points, formatY),
-    series: [
-      {},
-      ...lines.map((line): uPlot.Series => ({
-        stroke: color(line.color),
-        width: line.dashed && !points ? 1.2 : 1.8,
-        dash: line.dashed ? [5, 4].map((length) => length * uPlot.pxRatio) : undefined,
-        spanGaps: true,
-        // Equal scores put lines exactly on top of each other: a dot inside a ring shows both.
-        points: {
-          show: points,
-          size: line.dashed ? 6 : 12,
-          width: 2,
-          fill: color(line.dashed ? line.color : "var(--surface)"),
-        },
-      })),
-    ],
+    series: [{}, ...lines.map((line) => series(line, points, color))],
   };
 }

@@ -5,7 +5,7 @@ import { formatSeconds } from "../lib/format";
 import { Card } from "../ui/Card";
 import { againstBorderCount } from "./analysis";
 
-const common = { xName: "border_count", points: true, height: 190 };
+const common = { xName: "border_count", points: true, height: 170 };
 
 export function BorderCountCharts({ runs }: { runs: Run[] }) {
   const { metric } = useCompetition();

@@ -75,7 +75,7 @@ export function ComparedRuns({ comparison: { runs, parameters } }: { comparison:
         <tbody>
           {runs.map((run, index) => (
             <tr key={run.id}>
-              <th scope="row" className="fill">
+              <th scope="row">
                 <RunLink run={run} />
               </th>
               <td>

@@ -5,6 +5,7 @@ import { DeviceBadge } from "../devices/DeviceBadge";
 import { formatSeconds } from "../lib/format";
 import { phasesOf, withoutTransfer } from "../run/phases";
 import { Card } from "../ui/Card";
+import { cpuFirst } from "./analysis";
 
 function barOf({ id, device, device_name: name, seconds }: Run) {
   return {
@@ -25,7 +26,7 @@ function barOf({ id, device, device_name: name, seconds }: Run) {
 }
 
 export function TimePerDevice({ runs }: { runs: Run[] }) {
-  const bars = runs.toSorted((a, b) => a.device.localeCompare(b.device)).map(barOf);
+  const bars = cpuFirst(runs).map(barOf);
   return (
     <Card title="Time per device" hint="With transfer / without transfer">
       <Bars bars={bars} />

@@ -10,8 +10,8 @@ export function ProgressChart({ runs }: { runs: Run[] }) {
   const inOrder = runs.toSorted((a, b) => a.id - b.id);
   const scores = inOrder.flatMap((run) => run.score ?? []);
   const lines = [
-    { label: "Each run", color: "var(--muted)", dashed: true, values: scores },
     { label: "Best so far", color: seriesColor(0), values: bestSoFar(scores, metric) },
+    { label: "Each run", color: "var(--muted)", unjoined: true, values: scores },
   ];
   return (
     <Card title="Progress">

@@ -10,7 +10,8 @@ import { useCompetition } from "./context";
 const shown = 7;
 
 export function RunList({ title, runs }: { title: string; runs: Run[] }) {
-  const all = <Link to={competitionPath(useCompetition().id, "runs")}>All runs</Link>;
+  const { id, fold_schemes: schemes } = useCompetition();
+  const all = <Link to={competitionPath(id, "runs")}>All runs</Link>;
   return (
     <Card title={title} actions={all} flush>
       <table>
@@ -20,6 +21,7 @@ export function RunList({ title, runs }: { title: string; runs: Run[] }) {
               <th scope="row" className="fill">
                 <RunLink run={run} />
               </th>
+              {schemes.length > 1 && <td className="muted small">{run.fold_scheme}</td>}
               <td>
                 <DeviceBadge device={run.device} name={run.device_name} />
               </td>

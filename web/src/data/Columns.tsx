@@ -36,7 +36,7 @@ const nameAndRole: Column<DataColumn>[] = [
   {
     id: "name",
     header: "Column",
-    width: 180,
+    width: 210,
     value: ({ name }) => name,
     cell: ({ name }) => <strong title={name}>{name}</strong>,
   },
@@ -74,7 +74,7 @@ const profiles: Column<DataColumn>[] = [
     width: 152,
     cell: ({ profile, role }) => role !== "id" && <Distribution profile={profile} />,
   },
-  { id: "values", header: "Values", width: 340, cell: ({ profile }) => <Values profile={profile} /> },
+  { id: "values", header: "Values", width: 250, cell: ({ profile }) => <Values profile={profile} /> },
 ];
 
 export function Columns() {

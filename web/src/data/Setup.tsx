@@ -3,13 +3,18 @@ import { useMetrics } from "../api/queries";
 import { useCompetition } from "../competitions/context";
 import { taskTitles } from "../competitions/describe";
 import { distinct } from "../lib/collections";
-import { plural } from "../lib/format";
+import { formatList, plural } from "../lib/format";
 import { Card } from "../ui/Card";
 import { Field } from "../ui/Field";
 import { ErrorNotice } from "../ui/Notice";
 import { optionsOf, SelectField } from "../ui/Select";
 
 const classesShown = 4;
+
+function describeClasses(classes: string[]): string {
+  if (classes.length > classesShown) return plural(classes.length, "class", "classes");
+  return classes.length > 0 ? `Classes ${formatList(classes)}` : "";
+}
 
 export function Setup() {
   const competition = useCompetition();
@@ -57,7 +62,7 @@ export function Setup() {
           {target && (
             <SelectField
               label="Task"
-              hint={classes.length > classesShown ? plural(classes.length, "class", "classes") : classes.join(", ")}
+              hint={describeClasses(classes)}
               value={asked.task ?? task}
               options={optionsOf(taskTitles)}
               onChange={(value) => change.mutate({ task: value })}

@@ -15,9 +15,11 @@ export const mean = (values: number[]): number => sum(values) / values.length;
 /** Math.max without spreading, which overflows the stack on long lists. */
 export const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), -Infinity);
 
+export type Group<T> = [T, ...T[]];
+
 /** Groups in order of first appearance. */
-export function groupBy<T, K>(items: T[], key: (item: T) => K): [K, T[]][] {
-  const groups = new Map<K, T[]>();
+export function groupBy<T, K>(items: T[], key: (item: T) => K): [K, Group<T>][] {
+  const groups = new Map<K, Group<T>>();
   for (const item of items) {
     const group = groups.get(key(item));
     if (group) group.push(item);

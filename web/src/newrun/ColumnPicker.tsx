@@ -27,7 +27,7 @@ export function ColumnPicker({ title, initial, onPick, onClose }: Props) {
   const rows = features.filter((column) => contains(column.name, query));
   const columns: Column<DataColumn>[] = [
     selectionColumn({ rows, keyOf: nameOf, nameOf, selected, onChange: setSelected }),
-    { id: "name", header: "Column", width: 170, cell: nameOf },
+    { id: "name", header: "Column", width: 300, cell: ({ name }) => <span title={name}>{name}</span> },
     { id: "kind", header: "Kind", width: 100, cell: (column) => <span className="muted">{column.kind}</span> },
   ];
 

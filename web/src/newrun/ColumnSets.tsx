@@ -1,6 +1,6 @@
 import { Columns3, Plus, X } from "lucide-react";
 import { useState } from "react";
-import { plural } from "../lib/format";
+import { shortLabel } from "../runs/parameters";
 import { Button, IconButton } from "../ui/Button";
 import { ColumnPicker } from "./ColumnPicker";
 
@@ -9,13 +9,6 @@ interface Props {
   name: string;
   sets: string[][];
   onChange: (sets: string[][]) => void;
-}
-
-const namesShown = 4;
-
-function describeSet(set: string[]): string {
-  if (set.length === 0) return "None";
-  return set.length > namesShown ? plural(set.length, "column") : set.join(", ");
 }
 
 /** One set of columns, or several to try in turn. */
@@ -27,7 +20,7 @@ export function ColumnSets({ name, sets: given, onChange, ...control }: Props) {
       {sets.map((set, index) => (
         <span key={index} className="inline">
           <Button icon={Columns3} title="Choose columns" onClick={() => setEditing(index)}>
-            {describeSet(set)}
+            <span className="truncate">{shortLabel(set)}</span>
           </Button>
           {sets.length > 1 && (
             <IconButton label={`Remove set ${index + 1}`} icon={X} onClick={() => onChange(sets.toSpliced(index, 1))} />

@@ -6,7 +6,7 @@ import type { Device, Run } from "../api/types";
 import { useCompetition } from "../competitions/context";
 import { plural } from "../lib/format";
 import { competitionPath, runPath } from "../lib/paths";
-import { valueLabel } from "../runs/parameters";
+import { shortLabel } from "../runs/parameters";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Facts } from "../ui/Facts";
@@ -43,7 +43,7 @@ export function LaunchPanel({ devices, settings, source }: Props) {
   const [scheme, setScheme] = useState(source?.fold_scheme ?? schemes[0]?.name ?? "");
   const size = gridSize(settings, chosen);
   const facts = settings.map(
-    ({ name, values }) => [name, <strong key={name}>{values.map(valueLabel).join(" · ")}</strong>] as const,
+    ({ name, values }) => [name, <strong key={name}>{values.map(shortLabel).join(" · ")}</strong>] as const,
   );
 
   function onSuccess([first, ...others]: Run[]) {

@@ -1,6 +1,6 @@
 import type { Parameter } from "../api/types";
 import { useCompetition } from "../competitions/context";
-import { toggled } from "../lib/collections";
+import { distinct, toggled } from "../lib/collections";
 import { valueLabel } from "../runs/parameters";
 import { Badge } from "../ui/Badge";
 import { Chip, Chips } from "../ui/Chip";
@@ -32,7 +32,7 @@ function Control({ parameter, entry, onChange, ...control }: Props & ControlProp
   if (choices) {
     return (
       <Chips {...control} aria-label={name}>
-        {choices.map((choice) => (
+        {distinct([...choices, ...entry.flat()]).map((choice) => (
           <Chip key={choice} pressed={entry.includes(choice)} onClick={() => onChange(toggled(entry, choice))}>
             {choice}
           </Chip>

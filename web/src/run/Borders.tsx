@@ -30,7 +30,7 @@ function BorderList({ borders }: { borders: number[] }) {
 export function Borders({ feature: { name, bins } }: { feature: Feature }) {
   return (
     <Card title={name} hint={`${plural(bins, "bin")}. A value above a border goes to the next bin.`}>
-      <Loaded query={useBorders(useRun(), name)}>{(borders) => <BorderList borders={borders} />}</Loaded>
+      <Loaded query={useBorders(useRun(), name)}>{(borders) => <BorderList key={name} borders={borders} />}</Loaded>
     </Card>
   );
 }

@@ -6,7 +6,7 @@ import { useSearchValue } from "../lib/search";
 import { Card } from "../ui/Card";
 import { Chip } from "../ui/Chip";
 import { Empty } from "../ui/Empty";
-import { roundsOf } from "./curves";
+import { endOfStart, roundsOf } from "./curves";
 
 interface Props {
   title: string;
@@ -14,16 +14,15 @@ interface Props {
   lines: (Key & { values: number[] })[];
   keys?: Key[];
   actions?: ReactNode;
+  initialRange: "all" | "late";
 }
 
-// The steep start of a curve flattens the rest, where runs differ.
-const startShare = 0.15;
-
-export function CurveCard({ title, hint, lines, keys, actions }: Props) {
-  const [range, setRange] = useSearchValue("rounds", "all");
+export function CurveCard({ title, hint, lines, keys, actions, initialRange }: Props) {
+  const [range, setRange] = useSearchValue("rounds", initialRange);
   const late = range === "late";
-  const rounds = roundsOf(lines.map((line) => line.values));
-  const first = late ? Math.floor(startShare * rounds.length) : 0;
+  const curves = lines.map((line) => line.values);
+  const rounds = roundsOf(curves);
+  const first = late ? endOfStart(curves) : 0;
   const controls = (
     <>
       {actions}

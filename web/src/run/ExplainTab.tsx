@@ -12,7 +12,7 @@ const columnsShown = 30;
 
 function Importance() {
   return (
-    <Card title="Gain importance" hint="Each leading column's share of the gain of all splits">
+    <Card title="Gain importance" hint="Share of the gain of all splits">
       <Loaded query={useFeatures(useRun())}>
         {({ columns }) => (
           <Bars

@@ -21,11 +21,11 @@ function featureColumns(features: Feature[], onChoose: (name: string) => void): 
     const most = largest(features.map((feature) => feature[id])) || 1;
     const cell = (feature: Feature) => (
       <span className={styles.measure}>
-        <span className="numeric">{format(feature[id])}</span>
+        <span>{format(feature[id])}</span>
         <Meter share={feature[id] / most} />
       </span>
     );
-    return { id, header, width: 150, descendingFirst: true, value: (feature) => feature[id], cell };
+    return { id, header, width: 124, descendingFirst: true, value: (feature) => feature[id], cell };
   };
   const nameCell = ({ name }: Feature) => (
     <button type="button" className={styles.name} title={name} onClick={() => onChoose(name)}>
@@ -33,11 +33,11 @@ function featureColumns(features: Feature[], onChoose: (name: string) => void): 
     </button>
   );
   return [
-    { id: "name", header: "Feature", width: 250, value: (feature) => feature.name, cell: nameCell },
+    { id: "name", header: "Feature", width: 270, value: (feature) => feature.name, cell: nameCell },
     {
       id: "kind",
       header: "Kind",
-      width: 120,
+      width: 116,
       value: (feature) => feature.kind,
       cell: ({ kind }) => <span className="muted">{kind.replaceAll("_", " ")}</span>,
     },

@@ -18,7 +18,7 @@ function TimeByPhase({ run }: { run: RunDetail }) {
     text: formatSeconds(phase.value),
   }));
   return (
-    <Card title="Time by phase" hint="Summed over folds">
+    <Card title="Time by phase" hint="All folds">
       <Bars bars={bars} />
     </Card>
   );

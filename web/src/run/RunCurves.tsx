@@ -20,7 +20,8 @@ function Chart({ curves: { name, folds } }: { curves: Curves }) {
   return (
     <CurveCard
       title="Learning curves"
-      hint={`${name} on each fold's validation rows. Drag to zoom, double-click to go back.`}
+      initialRange="all"
+      hint={`Validation ${name}. Drag to zoom; double-click resets.`}
       lines={shown ? [...valid, ...train] : valid}
       keys={shown ? [...valid, { label: "Loss on training rows", color: "var(--muted)", dashed: true }] : valid}
       actions={

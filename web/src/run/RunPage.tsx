@@ -41,7 +41,7 @@ function Headline({ run }: { run: RunDetail }) {
       <Stat label="Bins" note={`border_count ${run.border_count}`}>
         {run.bins ? formatCount(run.bins) : none}
       </Stat>
-      <Stat label="Fingerprint" note="The same on every device">
+      <Stat label="Fingerprint" note="Same on any device">
         <Fingerprint value={run.fingerprint} />
       </Stat>
     </Stats>

@@ -14,11 +14,9 @@ function Plot({ shap }: { shap: Shap }) {
   if (shap.error) return <Notice tone="bad">{shap.error}</Notice>;
   if (isActive(shap)) {
     return (
-      <div aria-busy>
-        <Empty icon={Hourglass} title="Working out SHAP values">
-          This is done once for a run, as soon as a worker is free.
-        </Empty>
-      </div>
+      <Empty icon={Hourglass} title="Working out SHAP values">
+        This is done once for a run, as soon as a worker is free.
+      </Empty>
     );
   }
   const swarms = shap.columns.map((column) => ({
@@ -26,6 +24,7 @@ function Plot({ shap }: { shap: Shap }) {
     size: column.mean_abs,
     x: column.shap,
     shades: column.shade,
+    labels: column.values,
   }));
   return <Beeswarm swarms={swarms} xName="SHAP value" sizeName="Mean |SHAP|" />;
 }
@@ -34,7 +33,7 @@ export function ShapSummary() {
   const { task, classes } = useCompetition();
   const pushed =
     task === "binary"
-      ? `the log-odds of ${classes.at(-1) ?? ""}`
+      ? `the log-odds of class ${classes.at(-1) ?? ""}`
       : task === "multiclass"
         ? "its predicted class's raw score"
         : "the raw prediction";

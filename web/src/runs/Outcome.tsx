@@ -30,7 +30,7 @@ export function Outcome({ run, best }: { run: Run; best?: boolean }) {
   if (run.state === "running") return <Progress run={run} />;
   if (run.state !== "finished") return <StateBadge state={run.state} title={run.error} />;
   return (
-    <span>
+    <span className="numeric">
       <strong>{formatScore(run.score)}</strong>
       <Spread run={run} />
       {best && <Trophy className={styles.trophy} role="img" aria-label="Best score" />}

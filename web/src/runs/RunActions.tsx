@@ -1,4 +1,4 @@
-import { Square } from "lucide-react";
+import { CircleStop } from "lucide-react";
 import { useCancelRuns, useDeleteRuns } from "../api/mutations";
 import type { Run } from "../api/types";
 import { plural } from "../lib/format";
@@ -14,7 +14,7 @@ export function CancelRuns({ runs }: { runs: Run[] }) {
   return (
     <>
       <ErrorNotice error={cancel.error} />
-      <Button icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate(active)}>
+      <Button icon={CircleStop} busy={cancel.isPending} onClick={() => cancel.mutate(active)}>
         Cancel
       </Button>
     </>

@@ -63,13 +63,6 @@ export function runColumns({ metric, bestId, parameters, defaults }: Options): C
       cell: (run) => <RunLink run={run} />,
     },
     {
-      id: "device",
-      header: "Device",
-      width: 88,
-      value: (run) => run.device,
-      cell: (run) => <DeviceBadge device={run.device} name={run.device_name} />,
-    },
-    {
       id: "score",
       header: `${metric.title} ± spread`,
       width: 184,
@@ -81,6 +74,13 @@ export function runColumns({ metric, bestId, parameters, defaults }: Options): C
           {run.metric !== metric.name && run.score !== null && <span className="muted small"> {run.metric}</span>}
         </>
       ),
+    },
+    {
+      id: "device",
+      header: "Device",
+      width: 88,
+      value: (run) => run.device,
+      cell: (run) => <DeviceBadge device={run.device} name={run.device_name} />,
     },
     figure("time", "Time", 88, (run) => run.seconds.total, formatSeconds),
     figure("border_count", "border_count", 116, (run) => run.border_count),

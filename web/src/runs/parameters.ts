@@ -15,9 +15,18 @@ export function valueLabel(value: unknown): string {
   return text === "" || text === "{}" ? "none" : text;
 }
 
+const longestLabel = 48;
+
+/** For where a list of a thousand columns has no room. */
+export function shortLabel(value: unknown): string {
+  const label = valueLabel(value);
+  if (label.length <= longestLabel) return label;
+  return Array.isArray(value) && value.length > 1 ? `${value.length} items` : `${label.slice(0, longestLabel)}…`;
+}
+
 export const describeParameters = (params: Run["params"]): string =>
   Object.entries(params)
-    .map(([name, value]) => `${name}=${valueLabel(value)}`)
+    .map(([name, value]) => `${name}=${shortLabel(value)}`)
     .join(" ");
 
 /** The parameters that these runs did not all ask for alike. */

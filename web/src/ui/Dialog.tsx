@@ -14,15 +14,25 @@ interface Props {
   children: ReactNode;
 }
 
-function open(dialog: HTMLDialogElement | null) {
-  dialog?.showModal();
+function open(dialog: HTMLDialogElement) {
+  dialog.showModal();
+  // Closing, unlike removal, gives the focus back to the button that opened it.
+  return () => dialog.close();
 }
 
 /** A modal form, open for as long as it is rendered. */
 export function Dialog({ title, confirm, danger, action, onConfirm, onClose, children }: Props) {
   const id = useId();
   return (
-    <dialog ref={open} className={styles.dialog} aria-labelledby={id} onClose={onClose}>
+    <dialog
+      ref={open}
+      className={styles.dialog}
+      aria-labelledby={id}
+      onClose={({ currentTarget }) => {
+        // In development React closes and reopens it once, and that event comes late.
+        if (!currentTarget.open) onClose();
+      }}
+    >
       <form
         className="stack"
         onSubmit={(event) => {

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { isGone } from "../api/client";
 import { Button } from "./Button";
 import { Empty } from "./Empty";
 import styles from "./Loaded.module.css";
@@ -10,9 +11,9 @@ interface Props<T> {
   children: (data: T) => ReactNode;
 }
 
-/** Shows a query's data, or its loading or error state. Data once loaded stays when a refresh fails. */
+/** Shows a query's data, or its loading or error state. Data once loaded stays when a refresh fails, unless it was deleted. */
 export function Loaded<T>({ query, children }: Props<T>) {
-  if (query.data !== undefined) return children(query.data);
+  if (query.data !== undefined && !isGone(query.error)) return children(query.data);
   if (!query.error) {
     return (
       <div className={styles.skeleton} role="status" aria-label="Loading" aria-busy>
