@@ -25,17 +25,17 @@ func (s *server) workerRoutes(routes *gin.RouterGroup) {
 	job := routes.Group("/jobs/:job/:attempt")
 	job.GET("", withTicket(s.assign))
 	job.POST("/start", withMessage(func(c *gin.Context, ticket store.Ticket, start api.JobStart) error {
-		return s.store.StartJob(c, ticket, start.Device, start.Version)
+		return s.store.StartJob(c.Request.Context(), ticket, start.Device, start.Version)
 	}))
 	job.POST("/heartbeat", withMessage(func(c *gin.Context, ticket store.Ticket, heartbeat api.Heartbeat) error {
-		if _, err := s.store.Job(c, ticket); err != nil {
+		if _, err := s.store.Job(c.Request.Context(), ticket); err != nil {
 			return err
 		}
 		s.workers.Hear(ticket, heartbeat)
 		return nil
 	}))
 	job.POST("/fail", withMessage(func(c *gin.Context, ticket store.Ticket, failure api.JobFailure) error {
-		return s.store.FailJob(c, ticket, failure.Cause)
+		return s.store.FailJob(c.Request.Context(), ticket, failure.Cause)
 	}))
 	job.POST("/finish", withTicket(s.finishJob))
 }
@@ -65,11 +65,11 @@ func withMessage[Message any](handle func(*gin.Context, store.Ticket, Message) e
 }
 
 func (s *server) assign(c *gin.Context, ticket store.Ticket) error {
-	job, err := s.store.Job(c, ticket)
+	job, err := s.store.Job(c.Request.Context(), ticket)
 	if err != nil {
 		return err
 	}
-	run, err := s.store.Run(c, job.RunID)
+	run, err := s.store.Run(c.Request.Context(), job.RunID)
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s *server) assign(c *gin.Context, ticket store.Ticket) error {
 		Data: run.Data, Params: run.Params, Folds: run.FoldScheme.Hash, Notices: run.Report.Notices,
 	}
 	if job.Kind != store.FoldJob {
-		jobs, err := s.store.Jobs(c, run.ID)
+		jobs, err := s.store.Jobs(c.Request.Context(), run.ID)
 		if err != nil {
 			return err
 		}
@@ -106,5 +106,5 @@ func (s *server) finishJob(c *gin.Context, ticket store.Ticket) error {
 	if err != nil {
 		return err
 	}
-	return s.store.FinishJob(c, ticket, delivery)
+	return s.store.FinishJob(c.Request.Context(), ticket, delivery)
 }
