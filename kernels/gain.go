@@ -8,13 +8,13 @@ type Rules struct {
 	L1, L2         float32
 	MinHessian     float32
 	MinGain        float32
-	// Noise is the spread of what random_strength adds to the root of a gain.
-	Noise   float32
-	MinRows int32
+	// Noise and Pull size what random_strength adds to the root of a gain: see Luck.
+	Noise, Pull float32
+	MinRows     int32
 }
 
 // NewRules returns a tree's rules, given the magnitudes of its outputs after sampling.
-func (p *Plan) NewRules(tree []Magnitudes) Rules {
+func (p *Plan) NewRules(tree []Magnitudes, round int) Rules {
 	var largest Magnitudes
 	var gSum, hSum float64
 	for _, m := range tree {
@@ -34,7 +34,10 @@ func (p *Plan) NewRules(tree []Magnitudes) Rules {
 	r.MinHessian = float32(min(max(p.MinHessian*h, 1), huge))
 	r.MinGain = float32(min(p.MinGain*g*g/h, huge))
 	// A split on pure noise gains about (mean |gradient|)² / mean hessian.
-	r.Noise = float32(min(p.RandomStrength*gSum*g/math.Sqrt(float64(p.TrainRows)*hSum*h*(1<<unitBits)), huge))
+	unit := float32(min(p.RandomStrength*gSum*g/math.Sqrt(float64(p.TrainRows)*hSum*h*(1<<unitBits)), huge))
+	// The first rounds, until the learning rates add up to ln(rows), have strong signals and take more noise.
+	early := 1 / (1 + Exp32(float32(float32(round)*float32(p.LearningRate))-Log32(float32(p.TrainRows))))
+	r.Noise, r.Pull = unit*(float32(1.6*early)+0.4), unit*5
 	return r
 }
 
@@ -102,14 +105,24 @@ func (r *Rules) Gain(inside, total []Cell, monotone int, bounds Bounds) (gain, m
 // TrueGain converts a gain to the units of the target.
 func (r *Rules) TrueGain(gain float32) float32 { return gain / r.GScale * r.HScale / r.GScale }
 
-// Bonus returns the noise that a column's candidates get at a site. It is never negative.
-func (r *Rules) Bonus(seed uint32, column int, at Site) float32 {
-	return r.Noise * (NewStream(seed, at.Tree, ForNoise).Fork(at.Step).Fork(at.Leaf).Normal(column) + 4)
+// Luck is what chance does for a column at one site. Its bonus varies the columns that trees use.
+// The bonus falls with the distance from a random bin, so that thresholds vary too where the
+// data barely prefer one, and their average over the trees is a smooth curve and not a step.
+type Luck struct{ Bonus, Slope, Favourite float32 }
+
+// Luck returns a column's luck at a site.
+func (p *Plan) Luck(r *Rules, c int, at Site) Luck {
+	column, stream := &p.Columns[c], NewStream(p.Seed, at.Tree, ForNoise).Fork(at.Step).Fork(at.Leaf)
+	luck := Luck{Bonus: float32(r.Noise*(stream.Normal(2*c)+4)) + r.Pull}
+	if !column.OneHot {
+		luck.Slope, luck.Favourite = r.Pull/float32(column.Bins), float32(stream.Draw(2*c+1)%uint32(max(column.Bins-1, 1)))
+	}
+	return luck
 }
 
-// Merit returns the score by which candidates with a positive gain compete.
-func Merit(gain, worth, bonus float32) float32 {
-	return float32(float32(math.Sqrt(float64(gain)))*worth) + bonus
+// Merit returns the score by which candidates compete. Only those with a positive gain and merit do.
+func (l Luck) Merit(gain, worth float32, bin int) float32 {
+	return float32(float32(math.Sqrt(float64(gain)))*worth) + (l.Bonus - float32(l.Slope*Abs(float32(bin)-l.Favourite)))
 }
 
 // A Candidate packs a merit and a split so that the best one is the largest number.

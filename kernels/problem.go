@@ -40,7 +40,7 @@ type Problem struct {
 	Outputs int
 	// Target holds the class index, or a value scaled to about 1.
 	Target []float32
-	// Weight has mean 1 over the training rows.
+	// Weight is about 1 in a typical training row.
 	Weight []float32
 	// Scores holds the starting scores, output by output. The device may overwrite it.
 	Scores []float32

@@ -57,7 +57,7 @@ func (d *Dataset) resolve(p params.Params, validates bool) params.Params {
 	fill("bootstrap_type", func() { p.BootstrapType = params.MVS })
 	fill("subsample", func() {
 		if p.Subsample = 1; p.BootstrapType == params.MVS || p.BootstrapType == params.Bernoulli {
-			p.Subsample = 0.6
+			p.Subsample = 0.7
 		}
 	})
 	fill("leaf_estimation_iterations", func() { p.LeafEstimationIterations = 1 })

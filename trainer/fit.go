@@ -124,7 +124,7 @@ func (f *fitting) chooseRows() error {
 		}
 	}
 	rows, target := f.split.Train, f.setting.target
-	if len(rows) < f.Table.Rows || !slices.IsSorted(rows) {
+	if len(rows) < f.Table.Rows {
 		rows = slices.Concat(rows, f.split.Valid)
 		target = pick(target, rows)
 	}

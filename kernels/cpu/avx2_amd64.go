@@ -51,7 +51,10 @@ func addRows16x4AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n 
 func partition16(rows *int32, scratch *int32, n int, bins *byte, low int, count int) int
 
 //go:noescape
-func cumulateAVX2(sums *int32, parent *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32, keep int32)
+func cumulateAVX2(sums *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32)
+
+//go:noescape
+func addSumsAVX2(to *int32, from *int32, n int, sign int32)
 
 //go:noescape
 func addGains0AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
@@ -60,4 +63,4 @@ func addGains0AVX2(to *float32, histogram *int32, bins int, outputs int, allowed
 func addGains1AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
 
 //go:noescape
-func bestBinsAVX2(sums *float32, n int, worth *float32, bonus *float32, merits *float32, bins *int32)
+func bestBinsAVX2(sums *float32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)

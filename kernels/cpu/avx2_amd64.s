@@ -1806,90 +1806,78 @@ l27:
 	MOVQ    DI, ret+48(FP)
 	RET
 
-// func cumulateAVX2(sums *int32, parent *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32, keep int32)
+// func cumulateAVX2(sums *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32)
 // Requires: AVX, AVX2
-TEXT ·cumulateAVX2(SB), NOSPLIT, $0-60
-	MOVQ         sums+0(FP), AX
-	MOVQ         parent+8(FP), CX
-	MOVQ         cells+16(FP), DX
-	MOVQ         laneBytes+32(FP), BX
-	MOVQ         binBytes+40(FP), SI
-	MOVQ         ordered+48(FP), DI
-	VMOVUPS      (DI), Y0
-	VBROADCASTSS keep+56(FP), Y1
-	LEAQ         (BX)(BX*2), DI
-	LEAQ         (DX)(BX*4), R8
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	MOVQ         bins+24(FP), R9
-	XORQ         R10, R10
+TEXT ·cumulateAVX2(SB), NOSPLIT, $0-48
+	MOVQ    sums+0(FP), AX
+	MOVQ    cells+8(FP), CX
+	MOVQ    laneBytes+24(FP), DX
+	MOVQ    binBytes+32(FP), BX
+	MOVQ    ordered+40(FP), SI
+	VMOVUPS (SI), Y0
+	LEAQ    (DX)(DX*2), SI
+	LEAQ    (CX)(DX*4), DI
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    bins+16(FP), R8
+	XORQ    R9, R9
 
 l28:
-	VPBROADCASTQ (DX), Y6
-	VPBROADCASTQ (DX)(BX*1), Y7
+	VPBROADCASTQ (CX), Y5
+	VPBROADCASTQ (CX)(DX*1), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y5
+	VPBROADCASTQ (DI), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y5
+	VPBROADCASTQ (DI)(DX*1), Y6
+	VPBLENDD     $0xc0, Y6, Y5, Y5
+	VPBROADCASTQ (CX)(DX*2), Y6
+	VPBROADCASTQ (CX)(SI*1), Y7
 	VPBLENDD     $0x0c, Y7, Y6, Y6
-	VPBROADCASTQ (R8), Y7
+	VPBROADCASTQ (DI)(DX*2), Y7
 	VPBLENDD     $0x30, Y7, Y6, Y6
-	VPBROADCASTQ (R8)(BX*1), Y7
+	VPBROADCASTQ (DI)(SI*1), Y7
 	VPBLENDD     $0xc0, Y7, Y6, Y6
-	VPBROADCASTQ (DX)(BX*2), Y7
-	VPBROADCASTQ (DX)(DI*1), Y8
-	VPBLENDD     $0x0c, Y8, Y7, Y7
-	VPBROADCASTQ (R8)(BX*2), Y8
-	VPBLENDD     $0x30, Y8, Y7, Y7
-	VPBROADCASTQ (R8)(DI*1), Y8
-	VPBLENDD     $0xc0, Y8, Y7, Y7
-	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VANDPS       Y0, Y1, Y1
+	VPADDD       Y7, Y1, Y1
+	VPADDD       Y7, Y3, Y3
+	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VANDPS       Y0, Y2, Y2
-	VPADDD       Y8, Y2, Y2
-	VPADDD       Y8, Y4, Y4
-	VSHUFPS      $0xdd, Y7, Y6, Y6
-	VANDPS       Y0, Y3, Y3
-	VPADDD       Y6, Y3, Y3
-	VPADDD       Y6, Y5, Y5
-	VANDPS       (AX), Y1, Y6
-	VPADDD       Y6, Y2, Y6
-	VMOVUPS      Y6, (AX)
-	VANDPS       32(AX), Y1, Y6
-	VPADDD       Y6, Y3, Y6
-	VMOVUPS      Y6, 32(AX)
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y5, Y4, Y4
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
 	ADDQ         $0x40, AX
-	TESTQ        CX, CX
-	JEQ          l29
-	VMOVUPS      (CX), Y6
-	VPSUBD       Y2, Y6, Y6
-	VMOVUPS      Y6, (CX)
-	VMOVUPS      32(CX), Y6
-	VPSUBD       Y3, Y6, Y6
-	VMOVUPS      Y6, 32(CX)
-	ADDQ         $0x40, CX
+	ADDQ         BX, CX
+	ADDQ         BX, DI
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JL           l28
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y4, 32(AX)
+	ADDQ         $0x40, AX
+	VZEROUPPER
+	RET
+
+// func addSumsAVX2(to *int32, from *int32, n int, sign int32)
+// Requires: AVX, AVX2
+TEXT ·addSumsAVX2(SB), NOSPLIT, $0-28
+	MOVQ         to+0(FP), AX
+	MOVQ         from+8(FP), CX
+	VBROADCASTSS sign+24(FP), Y0
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
 
 l29:
-	ADDQ    SI, DX
-	ADDQ    SI, R8
-	ADDQ    $0x01, R10
-	CMPQ    R10, R9
-	JL      l28
-	VANDPS  (AX), Y1, Y0
-	VPADDD  Y0, Y4, Y0
-	VMOVUPS Y0, (AX)
-	VANDPS  32(AX), Y1, Y0
-	VPADDD  Y0, Y5, Y0
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $0x40, AX
-	TESTQ   CX, CX
-	JEQ     l30
-	VMOVUPS (CX), Y0
-	VPSUBD  Y4, Y0, Y0
-	VMOVUPS Y0, (CX)
-	VMOVUPS 32(CX), Y0
-	VPSUBD  Y5, Y0, Y0
-	VMOVUPS Y0, 32(CX)
-	ADDQ    $0x40, CX
-
-l30:
+	VMOVUPS (CX)(BX*4), Y1
+	VPSIGND Y0, Y1, Y1
+	VPADDD  (AX)(BX*4), Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, DX
+	JL      l29
 	VZEROUPPER
 	RET
 
@@ -1914,7 +1902,7 @@ TEXT ·addGains0AVX2(SB), NOSPLIT, $0-60
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l31:
+l30:
 	VCVTDQ2PS (R10)(R8*1), Y6
 	VCVTDQ2PS 32(R10)(R8*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
@@ -1927,18 +1915,18 @@ l31:
 	ADDQ      R9, R10
 	ADDQ      $0x01, R11
 	CMPQ      R11, BX
-	JL        l31
+	JL        l30
 	XORQ      R10, R10
 	XORQ      R11, R11
 
-l32:
+l31:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l33:
+l32:
 	VMOVUPS      (R12)(R10*1), Y9
 	VMOVUPS      (R12)(R8*1), Y10
 	VPSUBD       Y9, Y10, Y10
@@ -1968,7 +1956,7 @@ l33:
 	ADDQ         R9, R12
 	ADDQ         $0x01, R13
 	CMPQ         R13, BX
-	JL           l33
+	JL           l32
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
@@ -1976,7 +1964,7 @@ l33:
 	VANDPS       Y7, Y9, Y7
 	VANDPS       (SI), Y7, Y7
 	CMPL         DI, $0x01
-	JLE          l34
+	JLE          l33
 	VBROADCASTSS minRows+56(FP), Y8
 	VMOVUPS      (R12)(R10*1), Y9
 	VMOVUPS      (R12)(R8*1), Y10
@@ -1985,7 +1973,7 @@ l33:
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l34:
+l33:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
@@ -1993,7 +1981,7 @@ l34:
 	ADDQ    $0x40, R10
 	ADDQ    $0x01, R11
 	CMPQ    R11, DX
-	JL      l32
+	JL      l31
 	VZEROUPPER
 	RET
 
@@ -2018,7 +2006,7 @@ TEXT ·addGains1AVX2(SB), NOSPLIT, $0-60
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l35:
+l34:
 	VCVTDQ2PS (R10)(R8*1), Y6
 	VCVTDQ2PS 32(R10)(R8*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
@@ -2031,18 +2019,18 @@ l35:
 	ADDQ      R9, R10
 	ADDQ      $0x01, R11
 	CMPQ      R11, BX
-	JL        l35
+	JL        l34
 	XORQ      R10, R10
 	XORQ      R11, R11
 
-l36:
+l35:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l37:
+l36:
 	VMOVUPS      (R12)(R10*1), Y9
 	VPSUBD       (R12), Y9, Y9
 	VMOVUPS      (R12)(R8*1), Y10
@@ -2074,7 +2062,7 @@ l37:
 	ADDQ         R9, R12
 	ADDQ         $0x01, R13
 	CMPQ         R13, BX
-	JL           l37
+	JL           l36
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
@@ -2082,7 +2070,7 @@ l37:
 	VANDPS       Y7, Y9, Y7
 	VANDPS       (SI), Y7, Y7
 	CMPL         DI, $0x01
-	JLE          l38
+	JLE          l37
 	VBROADCASTSS minRows+56(FP), Y8
 	VMOVUPS      (R12)(R10*1), Y9
 	VPSUBD       (R12), Y9, Y9
@@ -2092,7 +2080,7 @@ l37:
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l38:
+l37:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
@@ -2100,44 +2088,53 @@ l38:
 	ADDQ    $0x40, R10
 	ADDQ    $0x01, R11
 	CMPQ    R11, DX
-	JL      l36
+	JL      l35
 	VZEROUPPER
 	RET
 
-// func bestBinsAVX2(sums *float32, n int, worth *float32, bonus *float32, merits *float32, bins *int32)
+// func bestBinsAVX2(sums *float32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
 // Requires: AVX, AVX2
-TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-48
+TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-64
 	MOVQ    sums+0(FP), AX
 	MOVQ    worth+16(FP), CX
 	VMOVUPS (CX), Y0
 	MOVQ    bonus+24(FP), CX
 	VMOVUPS (CX), Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
+	MOVQ    slope+32(FP), CX
+	VMOVUPS (CX), Y2
+	MOVQ    favourite+40(FP), CX
+	VMOVUPS (CX), Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
 	MOVQ    n+8(FP), CX
 	XORQ    DX, DX
 
-l39:
-	VMOVUPS  (AX), Y6
-	VSQRTPS  Y6, Y7
-	VMULPS   Y0, Y7, Y7
-	VADDPS   Y1, Y7, Y7
-	VCMPPS   $0x1e, Y2, Y6, Y6
-	VANDPS   Y6, Y7, Y6
-	VPCMPGTD Y3, Y6, Y7
-	VANDPS   Y5, Y7, Y7
-	VPMAXSD  Y7, Y4, Y4
-	VPMAXSD  Y6, Y3, Y3
-	VPADDD   constant26<>+0(SB), Y5, Y5
-	ADDQ     $0x20, AX
-	ADDQ     $0x01, DX
-	CMPQ     DX, CX
-	JL       l39
-	MOVQ     merits+32(FP), AX
-	VMOVUPS  Y3, (AX)
-	MOVQ     bins+40(FP), AX
-	VMOVUPS  Y4, (AX)
+l38:
+	VMOVUPS   (AX), Y8
+	VCVTDQ2PS Y7, Y9
+	VSUBPS    Y3, Y9, Y9
+	VANDPS    constant14<>+0(SB), Y9, Y9
+	VMULPS    Y9, Y2, Y9
+	VSUBPS    Y9, Y1, Y9
+	VSQRTPS   Y8, Y10
+	VMULPS    Y0, Y10, Y10
+	VADDPS    Y9, Y10, Y9
+	VCMPPS    $0x1e, Y4, Y8, Y8
+	VANDPS    Y8, Y9, Y8
+	VPCMPGTD  Y5, Y8, Y9
+	VANDPS    Y7, Y9, Y9
+	VPMAXSD   Y9, Y6, Y6
+	VPMAXSD   Y8, Y5, Y5
+	VPADDD    constant26<>+0(SB), Y7, Y7
+	ADDQ      $0x20, AX
+	ADDQ      $0x01, DX
+	CMPQ      DX, CX
+	JL        l38
+	MOVQ      merits+48(FP), AX
+	VMOVUPS   Y5, (AX)
+	MOVQ      bins+56(FP), AX
+	VMOVUPS   Y6, (AX)
 	VZEROUPPER
 	RET

@@ -16,7 +16,7 @@ func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Sy
 // bestWithEnoughRows takes each column's best candidate by gain alone, and may reorder them.
 func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step, leaf int) kernels.Candidate {
 	first := slices.Max(candidates)
-	if first == 0 || f.drawnRows(leaf) < 2*f.MinRows {
+	if first == 0 || f.leaves[leaf].rows < 2*f.MinRows {
 		return 0
 	}
 	if f.leavesEnoughRows(first, leaf) {
@@ -64,8 +64,8 @@ func (f *fit) searchWithCounts(m *member, c, step, leaf int) kernels.Candidate {
 			counts[column.Bin(int(row))]++
 		}
 	}
-	rows, histogram := f.drawnRows(leaf), f.histogram(l.slot, home.panel)
-	bonus := f.rules.Bonus(f.Seed, c, f.site(step, leaf))
+	rows, histogram := l.rows, f.histogram(l.slot, home.panel)
+	luck := f.Luck(&f.rules, c, f.site(step, leaf))
 	inside, total := make([]kernels.Cell, f.planes), make([]kernels.Cell, f.planes)
 
 	best := kernels.Candidate(0)
@@ -75,13 +75,13 @@ func (f *fit) searchWithCounts(m *member, c, step, leaf int) kernels.Candidate {
 			if count += counts[bin]; column.OneHot {
 				count = counts[bin]
 			}
-			// An empty bin repeats the candidate before it, which wins the tie.
-			if counts[bin] == 0 || min(count, rows-count) < f.MinRows {
+			// An empty bin repeats the candidate before it, which wins the tie unless luck differs.
+			if counts[bin] == 0 && luck.Slope == 0 || min(count, rows-count) < f.MinRows {
 				continue
 			}
 			readCells(inside, total, histogram, home.lane, low, bin)
 			if gain, _ := f.rules.Gain(inside, total, column.Monotone, l.bounds); gain > 0 {
-				best = max(best, kernels.NewCandidate(kernels.Merit(gain, 1-column.Penalty, bonus), c, low, bin))
+				best = max(best, kernels.NewCandidate(luck.Merit(gain, 1-column.Penalty, bin), c, low, bin))
 			}
 		}
 	}

@@ -31,8 +31,8 @@ func (f *fit) Derive(at kernels.Point) {
 
 // tally runs body over the training rows, and sums the magnitudes that it adds to its member's.
 func (f *fit) tally(sums []kernels.Magnitudes, body func(*member, rowRange)) {
-	f.team.For(f.trainChunks, func(m, c int) {
-		for span := range f.chunks[c].spans {
+	f.overChunks(2*f.TrainRows*len(sums), f.trainChunks, func(m int, c *chunk) {
+		for span := range c.spans {
 			body(&f.members[m], span)
 		}
 	})
@@ -58,14 +58,13 @@ func (f *fit) Plant(output int) {
 	if f.Bootstrap != kernels.NoBootstrap {
 		magnitudes = f.drawRows(magnitudes)
 	}
-	f.rules = f.NewRules(magnitudes)
+	f.rules = f.NewRules(magnitudes, f.treeNumber/f.TreesPerRound())
 	if f.countsLate() {
 		f.rules.MinRows = 1
 	}
 
-	f.team.For(len(f.chunks), func(m, i int) {
-		c := &f.chunks[i]
-		if i >= f.trainChunks {
+	f.overChunks(f.Rows*f.TreeOutputs, len(f.chunks), func(m int, c *chunk) {
+		if c.first >= f.TrainRows {
 			f.listRows(c, 0, nil)
 			return
 		}
@@ -74,6 +73,7 @@ func (f *fit) Plant(output int) {
 		}
 		f.listRows(c, c.size(), f.rowWeights)
 	})
+	f.leaves[0].rows = f.drawnRows(0)
 }
 
 // drawRows sets the rows' weights in the split search, and returns the magnitudes under them.

@@ -1,19 +1,23 @@
 package cpu
 
 import (
+	"unsafe"
+
 	"podium/kernels"
+	"podium/kernels/memory"
 	"podium/kernels/parallel"
 )
 
 // fit implements kernels.Fit. Its methods do their work at once.
 type fit struct {
 	*kernels.Plan
-	loops  *loops
-	team   *parallel.Team
-	memory memory
+	loops *loops
+	team  *parallel.Team
+	bytes int64 // allocated
 
 	slabs  []*slab
 	panels []*panel
+	scans  []scan
 	homes  []home // by column
 	usual  []int  // by column: see usualBins
 
@@ -58,7 +62,7 @@ type member struct {
 
 // Load implements kernels.Device.
 func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
-	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(d.threads), planes: plan.Planes}
+	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(min(d.threads, usefulThreads(plan))), planes: plan.Planes}
 	if f.countsLate() {
 		f.planes = f.TreeOutputs
 	}
@@ -68,22 +72,21 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	f.layOutRows()
 	f.layOutColumns()
 
-	m := &f.memory
-	f.leafOf = allocate[uint16](m, f.Rows)
-	f.g, f.h = allocate[float32](m, f.Outputs*f.TrainRows), allocate[float32](m, f.Outputs*f.TrainRows)
+	f.leafOf = allocate[uint16](f, f.Rows)
+	f.g, f.h = allocate[float32](f, f.Outputs*f.TrainRows), allocate[float32](f, f.Outputs*f.TrainRows)
 	f.magnitudes = make([]kernels.Magnitudes, f.Outputs)
 	if f.Bootstrap != kernels.NoBootstrap {
-		f.rowWeights = allocate[float32](m, f.TrainRows)
+		f.rowWeights = allocate[float32](f, f.TrainRows)
 	}
-	f.cells = allocate[kernels.Cell](m, f.packs()*f.cellWidth*f.TrainRows)
+	f.cells = allocate[kernels.Cell](f, f.packs()*f.cellWidth*f.TrainRows)
 	if f.planes > f.TreeOutputs {
 		for row := range f.TrainRows {
 			f.planeCells(f.TreeOutputs, row)[0].H = 1
 		}
 	}
-	f.pool = allocate[binSums](m, f.Slots*f.slotBins*f.planes)
+	f.pool = allocate[binSums](f, f.Slots*f.slotBins*f.planes)
 	if f.Policy == kernels.Symmetric {
-		f.levelGain = allocate[gains](m, 2*f.slotBins)
+		f.levelGain = allocate[gains](f, 2*f.slotBins)
 	}
 
 	slabCells, laneCells := 0, 0
@@ -93,13 +96,13 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	f.members = make([]member, f.team.Size())
 	for i := range f.members {
 		f.members[i] = member{
-			histogram:  allocate[kernels.Cell](m, slabCells*f.cellWidth),
-			rows:       allocate[int32](m, max(f.largestChunk, batchRows+prefetchRows)),
+			histogram:  allocate[kernels.Cell](f, slabCells*f.cellWidth),
+			rows:       allocate[int32](f, max(f.largestChunk, batchRows+prefetchRows)),
 			g:          make([]float32, spanRows),
 			h:          make([]float32, spanRows),
 			cells:      make([]kernels.Cell, spanRows),
 			scores:     make([]float32, f.Outputs*spanRows),
-			gains:      allocate[gains](m, laneCells),
+			gains:      allocate[gains](f, laneCells),
 			magnitudes: make([]kernels.Magnitudes, f.Outputs, f.Outputs+4),
 		}
 	}
@@ -133,9 +136,14 @@ func (f *fit) Scores() ([]float32, error) {
 	return valid, nil
 }
 
-func (f *fit) Bytes() int64 { return f.memory.bytes }
+func (f *fit) Bytes() int64 { return f.bytes }
 
 func (f *fit) Close() error {
 	f.team.Close()
 	return nil
+}
+
+func allocate[T any](f *fit, n int) []T {
+	f.bytes += int64(n) * int64(unsafe.Sizeof(*new(T)))
+	return memory.Make[T](n)
 }

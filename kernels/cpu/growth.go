@@ -20,11 +20,14 @@ type growth struct {
 	sorted bool
 
 	tasks      []histogramTask
+	partials   []binSums
+	merges     []merge
 	candidates []kernels.Candidate
 }
 
 type leaf struct {
 	depth, slot int
+	rows        int // drawn for the search
 	// parent is the split whose child on side is this leaf, or negative at the root.
 	parent, side int
 	groups       uint64
@@ -42,7 +45,6 @@ func (g *growth) reset(output, outputs int) {
 	g.values = make([]float64, outputs)
 	g.leaves = append(g.leaves[:0], leaf{parent: -1, groups: everyGroup, bounds: kernels.Unbounded})
 	g.searched = append(g.searched[:0], 0)
-	g.builds = append(g.builds[:0], build{parentSlot: -1})
 }
 
 // splitLeaves splits the leaves that the policy picks, lowest number first.
@@ -81,7 +83,7 @@ func (f *fit) split(i int) {
 		f.splits[old.parent].Children[old.side] = int32(index)
 	}
 
-	inside := leaf{depth: old.depth + 1, slot: old.slot, parent: index, groups: old.groups, bounds: old.bounds}
+	inside := leaf{depth: old.depth + 1, slot: old.slot, rows: old.rows, parent: index, groups: old.groups, bounds: old.bounds}
 	if column.Groups != 0 {
 		inside.groups &= column.Groups
 	}
@@ -98,23 +100,23 @@ func (f *fit) split(i int) {
 
 func (f *fit) Partition(int) {
 	firstNew := len(f.leaves) - len(f.divided)
-	if len(f.divided) > 0 {
-		f.team.For(len(f.chunks), func(m, i int) {
-			c := &f.chunks[i]
-			for j, leaf := range f.divided {
-				split := &f.splits[firstNew+j-1]
-				for _, segments := range [...][]segment{c.drawn, c.others} {
-					s := segments[leaf]
-					middle := s.first
-					if s.size() > 0 {
-						rows := c.rows[s.first:s.end]
-						middle += int32(f.loops.partition(rows, f.members[m].rows, &f.Columns[split.Column], split))
-					}
-					segments[leaf].end, segments[firstNew+j] = middle, segment{middle, s.end}
-				}
-			}
-		})
+	rows := 0
+	for _, leaf := range f.divided {
+		rows += f.leaves[leaf].rows
 	}
+	f.overChunks(rows, len(f.chunks), func(m int, c *chunk) {
+		for j, leaf := range f.divided {
+			split := &f.splits[firstNew+j-1]
+			for _, segments := range [...][]segment{c.drawn, c.others} {
+				s := segments[leaf]
+				middle := s.first
+				if s.size() > 0 {
+					middle += int32(f.loops.partition(c.rows[s.first:s.end], f.members[m].rows, &f.Columns[split.Column], split))
+				}
+				segments[leaf].end, segments[firstNew+j] = middle, segment{middle, s.end}
+			}
+		}
+	})
 	f.listWork(firstNew)
 }
 
@@ -123,11 +125,13 @@ func (f *fit) listWork(firstNew int) {
 	f.builds, f.searched = f.builds[:0], f.searched[:0]
 	for j, larger := range f.divided {
 		smaller := firstNew + j
+		f.leaves[smaller].rows = f.drawnRows(smaller)
+		f.leaves[larger].rows -= f.leaves[smaller].rows
 		if f.leaves[smaller].depth == f.MaxDepth {
 			continue
 		}
 		f.searched = append(f.searched, larger, smaller)
-		if f.drawnRows(larger) < f.drawnRows(smaller) {
+		if f.leaves[larger].rows < f.leaves[smaller].rows {
 			larger, smaller = smaller, larger
 		}
 		f.leaves[smaller].slot = firstNew + j

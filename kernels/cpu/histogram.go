@@ -1,7 +1,5 @@
 package cpu
 
-import "sync"
-
 const (
 	// batchRows rows are summed for some lanes at a time, and stay cached for the remaining lanes.
 	batchRows = 2048
@@ -10,75 +8,105 @@ const (
 	// A pass's lanes fill the first-level cache when rows arrive in a stream. Scattered rows are
 	// slower than the second level is, so they take twice the lanes.
 	streamedPassBytes = 32 << 10
-	// A task is split among threads only into parts of at least this many rows.
-	shortestPart = 1024
+)
+
+// Threads that divide a build's rows must merge their sums, which pays only for this many rows each.
+// Below it they take a panel each, whose sums then stay in one core's cache.
+const (
+	rowsPerThread = 6000
+	shortestPart  = 2000
+	// A table this short stays in the cache, where reading it panel by panel costs nothing more.
+	cachedRows = 32_000
 )
 
 // A build sums one leaf's rows into a slot, and takes the sums out of another unless that is negative.
 type build struct{ leaf, slot, parentSlot int }
 
-// A histogramTask is one build's work on a slab and a pack of planes, for some chunks.
+// A histogramTask is one build's work on some panels of a slab and a pack of planes, for some chunks.
 type histogramTask struct {
 	build
 	slab                 *slab
-	pack                 int
+	panels               []*panel
+	firstLane, pack      int
 	firstChunk, endChunk int
-	dense                bool
-	// merges is set when several tasks share the build, slab and pack.
-	merges []merge
-}
-
-type merge struct {
-	sync.Mutex
-	started bool
+	// A task that is one of several parts leaves its sums in partial, and the first lists them all.
+	partial []binSums
+	parts   int
 }
 
 func (f *fit) Histograms(step, tile int) {
 	builds := f.builds
-	if !f.Subtracts(step) {
+	if step == 0 || !f.Subtracts(step) {
 		builds = nil
 		for slot, leaf := range f.tile(step, tile) {
 			f.leaves[leaf].slot = slot
 			builds = append(builds, build{leaf, slot, -1})
 		}
 	}
-	tasks := f.histogramTasks(builds)
-	f.team.For(len(tasks), func(m, i int) {
-		if tasks[i].slab.exceptions != nil {
-			f.sumExceptions(&f.members[m], &tasks[i])
+	cells := f.listHistogramTasks(builds)
+	f.share(cells/2, len(f.tasks), func(m, i int) {
+		if t := &f.tasks[i]; t.slab.exceptions != nil {
+			f.sumExceptions(&f.members[m], t)
 		} else {
-			f.sumRows(&f.members[m], &tasks[i])
+			f.sumRows(&f.members[m], t)
 		}
-		f.cumulate(&f.members[m], &tasks[i], i)
+		f.cumulate(&f.members[m], &f.tasks[i])
 	})
+	f.mergeParts()
 }
 
-func (f *fit) histogramTasks(builds []build) []histogramTask {
-	total := 0
+// listHistogramTasks lists the tasks panel by panel, so that a thread keeps to its own. It returns their cells.
+func (f *fit) listHistogramTasks(builds []build) (cells int) {
+	rows := 0
 	for _, b := range builds {
-		total += f.drawnRows(b.leaf) * len(f.slabs) * f.packs()
+		rows += f.leaves[b.leaf].rows
 	}
-	partRows := max(total/(2*f.team.Size()), shortestPart)
-	tasks := f.tasks[:0]
-	for _, b := range builds {
-		rows := f.drawnRows(b.leaf)
-		parts := min(max((rows+partRows-1)/partRows, 1), f.trainChunks, 2*f.team.Size())
-		if f.team.Size() == 1 {
-			parts = 1
+	threads, passes := f.team.Size(), len(f.slabs)*f.packs()
+	byPanel := passes < threads && rows*passes < rowsPerThread*threads || len(f.panels) == threads && f.TrainRows < cachedRows
+	if byPanel {
+		passes = len(f.panels) * f.packs()
+	}
+	// Builds of unequal size need shorter parts to come out even.
+	evenRows := rows*passes/(min(len(builds), 2)*threads+1) + 1
+
+	f.tasks, f.partials = f.tasks[:0], f.partials[:0]
+	for _, s := range f.slabs {
+		bins, together := s.panels[0].bins, len(s.panels)
+		if byPanel && s.exceptions == nil {
+			together = 1
 		}
-		for i := range len(f.slabs) * f.packs() {
-			task := histogramTask{build: b, slab: f.slabs[i/f.packs()], pack: i % f.packs(), dense: 3*rows > f.TrainRows}
-			if parts > 1 {
-				task.merges = make([]merge, len(task.slab.panels))
-			}
-			for part := range parts {
-				task.firstChunk, task.endChunk = part*f.trainChunks/parts, (part+1)*f.trainChunks/parts
-				tasks = append(tasks, task)
+		cells += (rows + 2*len(builds)*bins) * len(s.panels) * panelLanes * f.packs()
+		for first := 0; first < len(s.panels); first += together {
+			for pack := range f.packs() {
+				for _, b := range builds {
+					task := histogramTask{build: b, slab: s, firstLane: first * panelLanes, panels: s.panels[first : first+together], pack: pack}
+					f.addParts(task, max(evenRows, shortestPart, 4*bins))
+				}
 			}
 		}
 	}
-	f.tasks = tasks
-	return tasks
+	return cells
+}
+
+func (f *fit) addParts(t histogramTask, partRows int) {
+	parts := min(max((f.leaves[t.leaf].rows+partRows/2)/partRows, 1), f.trainChunks, f.team.Size())
+	last := t.panels[len(t.panels)-1]
+	t.parts = parts
+	for part := range parts {
+		t.firstChunk, t.endChunk = part*f.trainChunks/parts, (part+1)*f.trainChunks/parts
+		if parts > 1 {
+			t.partial = f.partialSpace((last.offset + last.bins + 1 - t.panels[0].offset) * f.cellWidth)
+		}
+		f.tasks, t.parts = append(f.tasks, t), 0
+	}
+}
+
+func (f *fit) partialSpace(n int) []binSums {
+	if len(f.partials)+n > cap(f.partials) { // tasks listed so far keep the old space
+		f.partials = allocate[binSums](f, 2*(cap(f.partials)+n))[:0]
+	}
+	f.partials = f.partials[:len(f.partials)+n]
+	return f.partials[len(f.partials)-n:]
 }
 
 func (f *fit) drawnRows(leaf int) int {
@@ -93,18 +121,18 @@ func (f *fit) drawnRows(leaf int) int {
 func (f *fit) sumRows(m *member, t *histogramTask) {
 	s := t.slab
 	passBytes := streamedPassBytes
-	if !t.dense || f.cellWidth > 1 {
+	if 3*f.leaves[t.leaf].rows < f.TrainRows || f.cellWidth > 1 {
 		passBytes *= 2
 	}
-	laneBytes := min(s.panels[0].bins, 256) * f.cellWidth * 8
-	passes := (s.lanes*laneBytes + passBytes - 1) / passBytes
-	passLanes := ((s.lanes+passes-1)/passes + 1) &^ 1
+	lanes, laneBytes := min(s.lanes-t.firstLane, len(t.panels)*panelLanes), min(t.panels[0].bins, 256)*f.cellWidth*8
+	passes := (lanes*laneBytes + passBytes - 1) / passBytes
+	passLanes := ((lanes+passes-1)/passes + 1) &^ 1
 	cells := f.planeCells(t.pack*f.cellWidth, 0)
 
 	batched := 0
 	flush := func() {
-		for lane := 0; lane < s.lanes; lane += passLanes {
-			f.loops.addRows(m.histogram, s, lane, min(passLanes, s.lanes-lane), cells, f.cellWidth, m.rows[:batched])
+		for lane := 0; lane < lanes; lane += passLanes {
+			f.loops.addRows(m.histogram, s, t.firstLane+lane, min(passLanes, lanes-lane), cells, f.cellWidth, m.rows[:batched])
 		}
 		batched = 0
 	}
@@ -120,28 +148,38 @@ func (f *fit) sumRows(m *member, t *histogramTask) {
 	flush()
 }
 
-// cumulate moves the member's histogram into the pool. Tasks start at different panels, to share the locks.
-func (f *fit) cumulate(m *member, t *histogramTask, start int) {
-	s := t.slab
-	for turn := range s.panels {
-		i := (start + turn) % len(s.panels)
-		p := s.panels[i]
+// packPlanes returns the first plane of a pack, and how many it has.
+func (f *fit) packPlanes(pack int) (first, n int) {
+	return pack * f.cellWidth, min(f.cellWidth, f.planes-pack*f.cellWidth)
+}
+
+// targets returns where a task's sums for a panel belong, and the parent's that they come out of, if any.
+func (f *fit) targets(t *histogramTask, p *panel) (sums, parent []binSums) {
+	first, n := f.packPlanes(t.pack)
+	if t.parentSlot >= 0 {
+		parent = f.histogram(t.parentSlot, p)[first*(p.bins+1):][:n*(p.bins+1)]
+	}
+	return f.histogram(t.slot, p)[first*(p.bins+1):][:n*(p.bins+1)], parent
+}
+
+func (f *fit) partialSums(t *histogramTask, p *panel) []binSums {
+	_, n := f.packPlanes(t.pack)
+	return t.partial[(p.offset-t.panels[0].offset)*f.cellWidth:][:n*(p.bins+1)]
+}
+
+// cumulate empties the member's histogram into the task's sums.
+func (f *fit) cumulate(m *member, t *histogramTask) {
+	for _, p := range t.panels {
+		sums, parent := f.targets(t, p)
+		if t.partial != nil {
+			sums, parent = f.partialSums(t, p), nil
+		}
 		cells, laneStride := m.histogram[p.start*f.cellWidth:], p.laneCells*f.cellWidth
-		add := false
-		if t.merges != nil {
-			t.merges[i].Lock()
-			add, t.merges[i].started = t.merges[i].started, true
+		for plane := range len(sums) / (p.bins + 1) {
+			f.loops.cumulate(sums[plane*(p.bins+1):][:p.bins+1], cells[plane:], laneStride, f.cellWidth, &p.ordered)
 		}
-		for plane := t.pack * f.cellWidth; plane < min((t.pack+1)*f.cellWidth, f.planes); plane++ {
-			var parent []binSums
-			if t.parentSlot >= 0 {
-				parent = f.histogram(t.parentSlot, p)[plane*(p.bins+1):]
-			}
-			sums := f.histogram(t.slot, p)[plane*(p.bins+1):][:p.bins+1]
-			f.loops.cumulate(sums, parent, cells[plane%f.cellWidth:], laneStride, f.cellWidth, &p.ordered, add)
-		}
-		if t.merges != nil {
-			t.merges[i].Unlock()
+		if parent != nil {
+			f.loops.addSums(parent, sums, -1)
 		}
 		if 2*p.bins > p.laneCells {
 			clear(cells[:panelLanes*laneStride])
@@ -151,4 +189,36 @@ func (f *fit) cumulate(m *member, t *histogramTask, start int) {
 			clear(cells[lane*laneStride:][:p.bins*f.cellWidth])
 		}
 	}
+}
+
+// A merge adds up a stretch of one panel's sums over the parts of a build.
+type merge struct {
+	parts      []histogramTask
+	panel      *panel
+	first, end int
+}
+
+func (f *fit) mergeParts() {
+	const stretch = 72
+	f.merges = f.merges[:0]
+	for i := range f.tasks {
+		for t, j := &f.tasks[i], 0; t.parts > 1 && j < len(t.panels); j++ {
+			p := t.panels[j]
+			for first, n := 0, len(f.partialSums(t, p)); first < n; first += stretch {
+				f.merges = append(f.merges, merge{f.tasks[i : i+t.parts], p, first, min(first+stretch, n)})
+			}
+		}
+	}
+	f.team.For(len(f.merges), func(_, i int) {
+		m := &f.merges[i]
+		sums, parent := f.targets(&m.parts[0], m.panel)
+		sums = sums[m.first:m.end]
+		copy(sums, f.partialSums(&m.parts[0], m.panel)[m.first:])
+		for part := 1; part < len(m.parts); part++ {
+			f.loops.addSums(sums, f.partialSums(&m.parts[part], m.panel)[m.first:], 1)
+		}
+		if parent != nil {
+			f.loops.addSums(parent[m.first:m.end], sums, -1)
+		}
+	})
 }

@@ -15,7 +15,7 @@ const (
 
 	// spanRows rows go through all steps of a pass while they are in the first-level cache.
 	spanRows      = 1024
-	shortestChunk = 2 * spanRows
+	shortestChunk = spanRows
 	longestChunk  = 32 * spanRows
 )
 
@@ -48,10 +48,17 @@ type panel struct {
 }
 
 type (
-	laneMask [panelLanes]int32
-	gains    [panelLanes]float32
-	binSums  struct{ h, g [panelLanes]int32 }
+	laneMask  [panelLanes]int32
+	gains     [panelLanes]float32
+	panelLuck struct{ bonus, slope, favourite gains }
+	binSums   struct{ h, g [panelLanes]int32 }
 )
+
+// A scan is a panel's candidates with one Low.
+type scan struct {
+	panel *panel
+	low   int
+}
 
 // A home is where a column's histograms lie.
 type home struct {
@@ -93,9 +100,9 @@ func (f *fit) addDenseSlabs(columns []int32) {
 		s := &slab{lanes: (len(group) + 1) &^ 1, laneCells: narrowLaneCells}
 		s.stride = 1 << bits.Len(uint(s.lanes-1))
 		if first := &f.Columns[group[0]]; first.Wide != nil {
-			s.wide, s.laneCells = allocate[uint16](&f.memory, f.TrainRows*s.stride), first.Bins+8
+			s.wide, s.laneCells = allocate[uint16](f, f.TrainRows*s.stride), first.Bins+8
 		} else {
-			s.narrow = allocate[uint8](&f.memory, f.TrainRows*s.stride)
+			s.narrow = allocate[uint8](f, f.TrainRows*s.stride)
 		}
 		for members := range slices.Chunk(group, panelLanes) {
 			f.addPanel(s, members, s.laneCells)
@@ -124,6 +131,11 @@ func (f *fit) addPanel(s *slab, columns []int32, laneCells int) {
 		p.ordered[lane] = allBits(!column.OneHot)
 		p.tries[0][lane], p.tries[1][lane] = allBits(f.Tries(column, 0)), allBits(f.Tries(column, 1))
 		p.worth[lane], p.monotone[lane] = 1-column.Penalty, column.Monotone
+	}
+	for low, lanes := range p.tries {
+		if lanes != (laneMask{}) {
+			f.scans = append(f.scans, scan{p, low})
+		}
 	}
 	f.slotBins += p.bins + 1
 	s.cells += panelLanes * laneCells
@@ -172,18 +184,21 @@ type segment struct{ first, end int32 }
 func (s segment) size() int { return int(s.end - s.first) }
 
 func (f *fit) layOutRows() {
-	size := min(max(f.TrainRows/(2*f.team.Size()), shortestChunk), longestChunk)
+	// Every thread gets the same number of training chunks.
+	chunks := f.team.Size() * ((f.TrainRows-1)/(f.team.Size()*longestChunk) + 1)
+	size := max(f.TrainRows/chunks+1, shortestChunk)
 	size = (max(size, 8*f.MaxLeaves) + 63) &^ 63
-	rows := allocate[int32](&f.memory, f.Rows)
+	rows := allocate[int32](f, f.Rows)
 	cut := func(first, end int) {
 		for ; first < end; first += size {
 			r := rowRange{first, min(first+size, end)}
-			segments := allocate[segment](&f.memory, 2*f.MaxLeaves)
+			segments := allocate[segment](f, 2*f.MaxLeaves)
 			f.chunks = append(f.chunks, chunk{r, rows[r.first:r.end], segments[:f.MaxLeaves], segments[f.MaxLeaves:]})
 			f.largestChunk = max(f.largestChunk, r.size())
 		}
 	}
 	cut(0, f.TrainRows)
 	f.trainChunks = len(f.chunks)
+	size = min(size, max((f.Rows-f.TrainRows)/f.trainChunks+1, shortestChunk, 8*f.MaxLeaves))
 	cut(f.TrainRows, f.Rows)
 }

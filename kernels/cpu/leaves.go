@@ -8,8 +8,8 @@ func (f *fit) sortRows() {
 		return
 	}
 	f.sorted = true
-	f.team.For(len(f.chunks), func(_, i int) {
-		c, leafOf := &f.chunks[i], f.leafOf
+	f.overChunks(f.Rows, len(f.chunks), func(_ int, c *chunk) {
+		leafOf := f.leafOf
 		for leaf := range f.leaves {
 			for _, s := range [...]segment{c.drawn[leaf], c.others[leaf]} {
 				for _, row := range c.rows[s.first:s.end] {
@@ -20,8 +20,11 @@ func (f *fit) sortRows() {
 	})
 }
 
-// parts returns how many parts of the training rows keep the threads busy, given tasks for each part.
-func (f *fit) parts(tasks int) int { return min((f.team.Size()+tasks-1)/tasks, f.trainChunks) }
+// parts returns into how many parts the training rows are cut, if each needs some bytes for every leaf.
+func (f *fit) parts(leafBytes int) int {
+	const mostBytes = 64 << 20
+	return min(f.team.Size(), f.trainChunks, mostBytes/(leafBytes*len(f.leaves))+1)
+}
 
 func (f *fit) part(i, parts int) rowRange {
 	return rowRange{i * f.TrainRows / parts, (i + 1) * f.TrainRows / parts}
@@ -33,12 +36,12 @@ func (f *fit) NewtonStep(damping float32) {
 		m := f.magnitudes[f.output+k]
 		return kernels.Scale(m.G, f.TrainRows, kernels.LeafBits), kernels.Scale(m.H, f.TrainRows, kernels.LeafBits)
 	}
-	parts, stride := f.parts(f.TreeOutputs), len(f.leaves)+4
+	parts, stride := f.parts(16*f.TreeOutputs), len(f.leaves)+4
 	sums := make([]kernels.LeafSums, f.TreeOutputs*parts*stride)
-	f.team.For(f.TreeOutputs*parts, func(_, task int) {
-		rows := f.part(task%parts, parts)
-		g, h := f.derivatives(task/parts, rows)
-		gScale, hScale := scales(task / parts)
+	f.share(f.TrainRows*f.TreeOutputs, f.TreeOutputs*parts, func(_, task int) {
+		rows := f.part(task/f.TreeOutputs, parts)
+		g, h := f.derivatives(task%f.TreeOutputs, rows)
+		gScale, hScale := scales(task % f.TreeOutputs)
 		sumLeaves(sums[task*stride:], f.leafOf[rows.first:rows.end], g, h, gScale, hScale)
 	})
 
@@ -47,7 +50,7 @@ func (f *fit) NewtonStep(damping float32) {
 		l.hessian = 0
 		for k := range f.TreeOutputs {
 			var sum kernels.LeafSums
-			for task := k * parts; task < (k+1)*parts; task++ {
+			for task := k; task < parts*f.TreeOutputs; task += f.TreeOutputs {
 				sum.G += sums[task*stride+i].G
 				sum.H += sums[task*stride+i].H
 			}
@@ -61,7 +64,7 @@ func (f *fit) NewtonStep(damping float32) {
 }
 
 func (f *fit) QuantileStep(digit int) {
-	parts := f.parts(1)
+	parts := f.parts(8 * 256)
 	buckets := make([][256]uint64, parts*len(f.leaves))
 	f.team.For(parts, func(_, part int) {
 		own, rows := buckets[part*len(f.leaves):], f.part(part, parts)
@@ -88,7 +91,7 @@ func (f *fit) QuantileStep(digit int) {
 
 func (f *fit) Try() {
 	if f.trial == nil {
-		f.trial = allocate[float32](&f.memory, len(f.Plan.Scores))
+		f.trial = allocate[float32](f, len(f.Plan.Scores))
 	}
 	if f.TreeOutputs < f.Outputs {
 		copy(f.trial, f.Plan.Scores)
@@ -116,8 +119,8 @@ func (f *fit) Commit() {
 }
 
 func (f *fit) AddTree(tree *kernels.Tree, factor float64) {
-	f.team.For(len(f.chunks), func(_, i int) {
-		for row := f.chunks[i].first; row < f.chunks[i].end; row++ {
+	f.overChunks(20*f.Rows, len(f.chunks), func(_ int, c *chunk) {
+		for row := c.first; row < c.end; row++ {
 			f.leafOf[row] = uint16(tree.Leaf(f.Columns, row))
 		}
 	})
@@ -131,8 +134,7 @@ func (f *fit) addValues(to []float32, chunks, output int, values []float64, fact
 	for i, value := range values {
 		steps[i%f.TreeOutputs*leaves+i/f.TreeOutputs] = float32(value * factor)
 	}
-	f.team.For(chunks, func(_, i int) {
-		c := &f.chunks[i]
+	f.overChunks(f.Rows*f.TreeOutputs, chunks, func(_ int, c *chunk) {
 		for k := range f.TreeOutputs {
 			first := (output+k)*f.Rows + c.first
 			addSteps(to[first:], f.Plan.Scores[first:], f.leafOf[c.first:c.end], steps[k*leaves:])

@@ -16,9 +16,10 @@ type loops struct {
 	round      func(cells []kernels.Cell, g, h []float32, rules *kernels.Rules, stream kernels.Stream, first int)
 
 	addRows  func(histogram []kernels.Cell, s *slab, firstLane, lanes int, cells []kernels.Cell, width int, rows []int32)
-	cumulate func(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask, add bool)
+	cumulate func(sums []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask)
+	addSums  func(to, from []binSums, sign int32)
 	addGains func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules)
-	bestBins func(sums []gains, worth, bonus gains) (merits gains, bins [panelLanes]int32)
+	bestBins func(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32)
 
 	partition func(rows, scratch []int32, column *kernels.Column, split *kernels.Split) int
 }
@@ -35,6 +36,7 @@ var plainLoops = loops{
 	round:          round,
 	addRows:        addRows,
 	cumulate:       cumulate,
+	addSums:        addSums,
 	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules) {
 		addConstrainedGains(to, histogram, low, allowed, rules, new([panelLanes]int), kernels.Unbounded)
 	},

@@ -26,27 +26,25 @@ func addRowsOf[Bin uint8 | uint16](histogram []kernels.Cell, bins []Bin, s *slab
 }
 
 // cumulate turns a panel's cells into sums: running ones in the ordered lanes, and last the total.
-// It stores or adds them, and takes them out of the parent's, if any.
-func cumulate(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask, add bool) {
-	if !add {
-		clear(sums)
-	}
+func cumulate(sums []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask) {
+	last := len(sums) - 1
 	for lane := range panelLanes {
 		var running, total kernels.Cell
-		for bin := range sums {
-			if bin < len(sums)-1 {
-				cell := cells[lane*laneStride+bin*binStride]
-				running = kernels.Cell{G: running.G&ordered[lane] + cell.G, H: running.H&ordered[lane] + cell.H}
-				total.Add(cell)
-			} else {
-				running = total
-			}
-			sums[bin].g[lane] += running.G
-			sums[bin].h[lane] += running.H
-			if parent != nil {
-				parent[bin].g[lane] -= running.G
-				parent[bin].h[lane] -= running.H
-			}
+		for bin := range last {
+			cell := cells[lane*laneStride+bin*binStride]
+			running = kernels.Cell{G: running.G&ordered[lane] + cell.G, H: running.H&ordered[lane] + cell.H}
+			sums[bin].g[lane], sums[bin].h[lane] = running.G, running.H
+			total.Add(cell)
+		}
+		sums[last].g[lane], sums[last].h[lane] = total.G, total.H
+	}
+}
+
+func addSums(to, from []binSums, sign int32) {
+	for bin := range to {
+		for lane := range panelLanes {
+			to[bin].g[lane] += sign * from[bin].g[lane]
+			to[bin].h[lane] += sign * from[bin].h[lane]
 		}
 	}
 }
@@ -79,10 +77,11 @@ func addConstrainedGains(to []gains, histogram []binSums, low int, allowed laneM
 }
 
 // bestBins returns each lane's highest merit, or 0 if nothing gains, and the first bin that has it.
-func bestBins(sums []gains, worth, bonus gains) (merits gains, bins [panelLanes]int32) {
+func bestBins(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
 	for bin := range sums {
 		for lane, gain := range &sums[bin] {
-			if merit := kernels.Merit(gain, worth[lane], bonus[lane]); gain > 0 && merit > merits[lane] {
+			own := kernels.Luck{Bonus: luck.bonus[lane], Slope: luck.slope[lane], Favourite: luck.favourite[lane]}
+			if merit := own.Merit(gain, worth[lane], bin); gain > 0 && merit > merits[lane] {
 				merits[lane], bins[lane] = merit, int32(bin)
 			}
 		}

@@ -21,8 +21,9 @@ func (f *fit) Search(step, tile int) {
 		return
 	}
 	best := f.candidateSpace(len(leaves) * len(f.panels) * panelLanes)
-	f.inTurns(len(leaves)*len(f.panels), func(m, i int) {
-		leaf, p := leaves[i/len(f.panels)], f.panels[i%len(f.panels)]
+	f.inTurns(f.scanTime(leaves), len(leaves)*len(f.panels), func(m, task int) {
+		leaf, p := leaves[task%len(leaves)], f.panels[task/len(leaves)]
+		i := task%len(leaves)*len(f.panels) + task/len(leaves)
 		for low := range p.tries {
 			if p.tries[low] != (laneMask{}) {
 				sums := f.members[m].gains[:p.bins]
@@ -34,7 +35,7 @@ func (f *fit) Search(step, tile int) {
 	})
 	byLeaf := func(i int) []kernels.Candidate { return best[i*len(f.panels)*panelLanes:][:len(f.panels)*panelLanes] }
 	if f.countsLate() {
-		f.inTurns(len(leaves), func(m, i int) {
+		f.inTurns(2000*len(leaves), len(leaves), func(m, i int) {
 			f.leaves[leaves[i]].best = f.bestWithEnoughRows(&f.members[m], byLeaf(i), step, leaves[i])
 		})
 		return
@@ -48,12 +49,9 @@ func (f *fit) Search(step, tile int) {
 // tile gives every leaf the same best candidate.
 func (f *fit) searchLevel(step, tile int, leaves []int) {
 	last := tile == f.Tiles(step)-1
-	best := f.candidateSpace(2 * len(f.panels) * panelLanes)
-	f.inTurns(2*len(f.panels), func(_, i int) {
-		p, low := f.panels[i/2], i%2
-		if p.tries[low] == (laneMask{}) {
-			return
-		}
+	best := f.candidateSpace(len(f.scans) * panelLanes)
+	f.inTurns(f.scanTime(leaves), len(f.scans), func(_, i int) {
+		p, low := f.scans[i].panel, f.scans[i].low
 		sums := f.levelGain[low*f.slotBins+p.offset:][:p.bins]
 		if tile == 0 {
 			clear(sums)
@@ -71,15 +69,8 @@ func (f *fit) searchLevel(step, tile int, leaves []int) {
 	}
 }
 
-// inTurns runs n short tasks, several to a turn when there are many.
-func (f *fit) inTurns(n int, body func(member, i int)) {
-	turns := min(n, 8*f.team.Size())
-	f.team.For(turns, func(member, turn int) {
-		for i := turn * n / turns; i < (turn+1)*n/turns; i++ {
-			body(member, i)
-		}
-	})
-}
+// scanTime returns about how many nanoseconds it takes to search some leaves.
+func (f *fit) scanTime(leaves []int) int { return 5 * len(leaves) * f.slotBins * f.planes }
 
 func (f *fit) candidateSpace(n int) []kernels.Candidate {
 	f.candidates = append(f.candidates[:0], make([]kernels.Candidate, n)...)
@@ -119,13 +110,14 @@ func (f *fit) addGains(sums []gains, p *panel, low, step, leaf int) {
 
 // improve replaces each lane's candidate if these gains hold a better one.
 func (f *fit) improve(best []kernels.Candidate, sums []gains, p *panel, low int, at kernels.Site) {
-	var bonus gains
+	var luck panelLuck
 	if f.rules.Noise > 0 {
 		for lane, column := range p.columns {
-			bonus[lane] = f.rules.Bonus(f.Seed, int(column), at)
+			own := f.Luck(&f.rules, int(column), at)
+			luck.bonus[lane], luck.slope[lane], luck.favourite[lane] = own.Bonus, own.Slope, own.Favourite
 		}
 	}
-	merits, bins := f.loops.bestBins(sums, p.worth, bonus)
+	merits, bins := f.loops.bestBins(sums, p.worth, luck)
 	for lane, column := range p.columns {
 		if merits[lane] > 0 {
 			best[lane] = max(best[lane], kernels.NewCandidate(merits[lane], int(column), low, int(bins[lane])))

@@ -84,12 +84,11 @@ var simdLoops = loops{
 		start := &histogram[firstLane*s.laneCells*width].H
 		addRowsAVX2[wide][width/2](start, bins, &cells[0].H, &rows[0], len(rows), lanes, rowShift, 8*s.laneCells*width)
 	},
-	cumulate: func(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask, add bool) {
-		var parentStart *int32
-		if parent != nil {
-			parentStart = &parent[0].h[0]
-		}
-		cumulateAVX2(&sums[0].h[0], parentStart, &cells[0].H, len(sums)-1, 8*laneStride, 8*binStride, &ordered[0], allBits(add))
+	cumulate: func(sums []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask) {
+		cumulateAVX2(&sums[0].h[0], &cells[0].H, len(sums)-1, 8*laneStride, 8*binStride, &ordered[0])
+	},
+	addSums: func(to, from []binSums, sign int32) {
+		addSumsAVX2(&to[0].h[0], &from[0].h[0], 2*panelLanes*len(to), sign)
 	},
 	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, r *kernels.Rules) {
 		outputs := len(histogram) / (len(to) + 1)
@@ -102,8 +101,8 @@ var simdLoops = loops{
 			addGains1AVX2(&to[0][0], &histogram[0].h[0], len(to), outputs, &allowed[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
 		}
 	},
-	bestBins: func(sums []gains, worth, bonus gains) (merits gains, bins [panelLanes]int32) {
-		bestBinsAVX2(&sums[0][0], len(sums), &worth[0], &bonus[0], &merits[0], &bins[0])
+	bestBins: func(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
+		bestBinsAVX2(&sums[0][0], len(sums), &worth[0], &luck.bonus[0], &luck.slope[0], &luck.favourite[0], &merits[0], &bins[0])
 		return merits, bins
 	},
 	partition: func(rows, scratch []int32, column *kernels.Column, split *kernels.Split) int {

@@ -28,7 +28,7 @@ type exceptions struct {
 // usualBins returns the commonest bin of each column that is worth storing sparsely, and -1 for the others.
 func (f *fit) usualBins() []int {
 	usual := slices.Repeat([]int{-1}, len(f.Columns))
-	f.inTurns(len(usual), func(_, c int) {
+	f.inTurns(sparseProbes*len(usual), len(usual), func(_, c int) {
 		column, stride := &f.Columns[c], f.TrainRows/sparseProbes+1
 		var counts [256]int
 		for row := 0; row < f.TrainRows && column.Narrow != nil; row += stride {
@@ -99,8 +99,9 @@ func (f *fit) listExceptions(s *slab, rows rowRange) exceptions {
 // sumExceptions is sumRows for a sparse slab.
 func (f *fit) sumExceptions(m *member, t *histogramTask) {
 	width := f.cellWidth
-	for plane := t.pack * width; plane < min((t.pack+1)*width, f.planes); plane++ {
-		cells, histogram := f.planeCells(plane, 0), m.histogram[plane%width:]
+	first, planes := f.packPlanes(t.pack)
+	for plane := range planes {
+		cells, histogram := f.planeCells(first+plane, 0), m.histogram[plane:]
 		var total kernels.Cell
 		for i := t.firstChunk; i < t.endChunk; i++ {
 			c, e := &f.chunks[i], &t.slab.exceptions[i]

@@ -77,8 +77,7 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // overRows launches a kernel whose threads stride over some rows, for each of ys.
 func (f *fit) overRows(kernel string, rows, ys int) {
-	const blocksPerMultiprocessor = 8
-	blocks := min(ceilDiv(rows, C.ROW_THREADS), ceilDiv(blocksPerMultiprocessor*f.device.multiprocessors, ys))
+	blocks := min(ceilDiv(rows, C.ROW_THREADS), max(C.ROW_BLOCKS*f.device.multiprocessors/ys, 1))
 	f.run(launch{kernel: kernel, grid: [3]int{blocks, ys}, threads: C.ROW_THREADS})
 }
 
@@ -113,6 +112,8 @@ func (f *fit) builds(step int) int {
 	return min(f.Searched(step), f.Slots)
 }
 
+func (f *fit) mostBins() int { return f.Columns[f.Groups[0][0]].Bins }
+
 func (f *fit) setTile(step, tile int) {
 	f.args.step, f.args.tile, f.args.tiles = C.int(step), C.int(tile), C.int(f.Tiles(step))
 }
@@ -120,26 +121,26 @@ func (f *fit) setTile(step, tile int) {
 func (f *fit) Histograms(step, tile int) {
 	f.setTile(step, tile)
 	// One wave of blocks flushes the fewest windows; where it would leave a gap, several even it out.
-	wave, across := 2*f.device.multiprocessors, len(f.Groups)*f.Planes
+	wave, across := f.device.multiprocessors, len(f.Groups)*f.Planes
 	stretches := wave / across
-	if stretches < 4 {
-		stretches = ceilDiv(4*wave, across)
+	if 8*stretches*across < 7*wave {
+		stretches = ceilDiv(6*wave, across)
 	}
-	window := min(f.Columns[f.Groups[0][0]].Bins, C.WINDOW_BINS)
+	window := min(f.mostBins(), C.WINDOW_BINS)
 	f.run(launch{
 		kernel: "sum_histograms", grid: [3]int{stretches, len(f.Groups), f.Planes}, threads: C.HISTOGRAM_THREADS,
 		sharedBytes: windowBytes/2 + 4*window*C.LANES,
 	})
-	f.run(launch{kernel: "cumulate", grid: [3]int{f.builds(step), len(f.Groups), f.Planes}, threads: C.HISTOGRAM_THREADS})
+	f.run(launch{kernel: "cumulate", grid: [3]int{f.builds(step), len(f.Groups), f.Planes}, threads: C.CUMULATE_THREADS})
 }
 
 func (f *fit) Search(step, tile int) {
 	f.setTile(step, tile)
 	leaves, pieces := min(f.Searched(step), f.Slots), int(f.args.piece_count)
 	if f.Policy != kernels.Symmetric {
-		const mostBlocks = 65535
-		blocks := min(ceilDiv(pieces*C.PIECE_BINS/C.WARP_BINS*C.LANES, C.ROW_THREADS), mostBlocks)
-		f.run(launch{kernel: "search_leaves", grid: [3]int{leaves, blocks}, threads: C.ROW_THREADS})
+		blocks := ceilDiv(f.mostBins(), C.WARP_BINS*C.ROW_THREADS/C.LANES)
+		blocks = min(blocks, max(3*f.device.multiprocessors/(leaves*len(f.Groups)), 1))
+		f.run(launch{kernel: "search_leaves", grid: [3]int{leaves, len(f.Groups), blocks}, threads: C.ROW_THREADS})
 		return
 	}
 	// With few bins, leaves are spread over warps as well, to fill the GPU.
@@ -165,11 +166,12 @@ func (f *fit) Partition(step int) {
 	f.overRows("partition", ceilDiv(f.TrainRows, rowsPerRun)+f.Searched(step)*C.ROW_THREADS, 1)
 }
 
-func (f *fit) sortRows() { f.overRows("sort_rows", ceilDiv(f.Rows, 4), 1) }
+func (f *fit) sortRows() { f.overRows("sort_rows", ceilDiv(f.Rows, C.ROWS_AHEAD), 1) }
 
 func (f *fit) NewtonStep(damping float32) {
 	f.args.factor = C.double(damping)
-	f.overRows("newton_step", ceilDiv(f.TrainRows, 4), f.TreeOutputs)
+	blocks := min(ceilDiv(f.TrainRows, C.NEWTON_THREADS), max(f.device.multiprocessors/f.TreeOutputs, 1))
+	f.run(launch{kernel: "newton_step", grid: [3]int{blocks, f.TreeOutputs}, threads: C.NEWTON_THREADS})
 	f.args.first_step = 0
 }
 

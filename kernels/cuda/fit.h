@@ -23,7 +23,11 @@ enum { FOR_ROUNDING, FOR_ROWS, FOR_TREE_COLUMNS, FOR_LEVEL_COLUMNS, FOR_NODE_COL
 enum {
     LANES = 32,
     ROW_THREADS = 256,
-    HISTOGRAM_THREADS = 512,
+    HISTOGRAM_THREADS = 1024,
+    CUMULATE_THREADS = 512,
+    NEWTON_THREADS = 1024,
+    ROW_BLOCKS = 4,  // that a multiprocessor runs at once
+    ROWS_AHEAD = 4,
     WINDOW_BINS = 256,  // the bins of a group that fit in shared memory
     PIECE_BINS = 16,
     LEVEL_THREADS = PIECE_BINS * LANES,
@@ -39,7 +43,7 @@ typedef uint64_t Bins;
 typedef struct {
     Bins bins;
     u64 groups;
-    int index, monotone, one_hot;
+    int index, bin_count, monotone, one_hot;
     int tries;  // bit 0: with missing values inside; bit 1: outside
     float worth;
 } Column;
@@ -55,7 +59,7 @@ typedef struct {
     int group, first_bin, bins, line;
 } Piece;
 
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     Bins bins;
     int low, high, children[2], column;
     float gain;
@@ -89,7 +93,7 @@ typedef struct {
 } Sums;
 
 typedef struct {
-    float g_scale, h_scale, l1, l2, min_hessian, min_gain, noise;
+    float g_scale, h_scale, l1, l2, min_hessian, min_gain, noise, pull;
 } Rules;
 
 typedef struct {
@@ -141,14 +145,14 @@ typedef struct {
     POINTER(double) output_hessians;
     POINTER(u64) buckets;
 
-    // A record holds a tree: its number of leaves, then its splits, values, rows and hessians.
+    // A record holds a tree: its splits, values, rows and hessians, then its number of leaves.
     // There is one for each tree of a block of rounds, and a spare one for a tree from the host.
     POINTER(char) records;
     POINTER(Losses) losses;
     int64_t record_bytes;
 
     double l1, l2, min_gain, min_hessian, max_step, random_strength;
-    float loss_parameter, hessian_factor, subsample, temperature, limit, loss_limit;
+    float learning_rate, loss_parameter, hessian_factor, subsample, temperature, limit, loss_limit;
     unsigned seed;
     int rows, train_rows, measure_stride, measured_rows, outputs, tree_outputs, planes, lines, piece_count;
     int column_count, tree_columns, level_columns, node_columns;

@@ -30,7 +30,7 @@ func settings(p *kernels.Plan) C.Fit {
 	return C.Fit{
 		l1: C.double(p.L1), l2: C.double(p.L2), min_gain: C.double(p.MinGain), min_hessian: C.double(p.MinHessian),
 		max_step: C.double(p.MaxStep), random_strength: C.double(p.RandomStrength),
-		loss_parameter: C.float(p.LossParameter), hessian_factor: C.float(p.HessianFactor),
+		learning_rate: C.float(p.LearningRate), loss_parameter: C.float(p.LossParameter), hessian_factor: C.float(p.HessianFactor),
 		subsample: C.float(p.Subsample), temperature: C.float(p.Temperature),
 		limit: C.float(p.Limit), loss_limit: C.float(p.LossLimit), seed: C.uint(p.Seed),
 
@@ -77,7 +77,7 @@ func (f *fit) loadColumns() {
 			write(q, address, column.Wide)
 			f.bins[index], homes[index] = address|C.Bins(group.wide), int32(len(columns))
 			columns = append(columns, C.Column{
-				bins: f.bins[index], groups: C.u64(column.Groups), index: C.int(index),
+				bins: f.bins[index], groups: C.u64(column.Groups), index: C.int(index), bin_count: C.int(column.Bins),
 				monotone: C.int(column.Monotone), one_hot: flag(column.OneHot),
 				tries: flag(f.Tries(column, 0)) | flag(f.Tries(column, 1))<<1, worth: C.float(1 - column.Penalty),
 			})

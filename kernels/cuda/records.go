@@ -23,17 +23,18 @@ type record struct {
 
 const splitWords = C.sizeof_Split / 8
 
-func (f *fit) recordWords() int { return 1 + f.MaxLeaves*(splitWords+f.TreeOutputs+2) }
+// recordWords is even, since splits are read 16 bytes at a time.
+func (f *fit) recordWords() int { return (f.MaxLeaves*(splitWords+f.TreeOutputs+2) + 2) &^ 1 }
 
 // ringTrees returns the number of records that are used in turn.
 func (f *fit) ringTrees() int { return f.Block * f.TreesPerRound() }
 
 func (f *fit) viewRecord(words []uint64) record {
-	values := 1 + f.MaxLeaves*splitWords
+	values := f.MaxLeaves * splitWords
 	rows := values + f.MaxLeaves*f.TreeOutputs
 	return record{
-		leaves:   &words[0],
-		splits:   view[C.Split](words[1:], f.MaxLeaves),
+		leaves:   &words[rows+2*f.MaxLeaves],
+		splits:   view[C.Split](words, f.MaxLeaves),
 		values:   view[float64](words[values:], f.MaxLeaves*f.TreeOutputs),
 		rows:     view[int64](words[rows:], f.MaxLeaves),
 		hessians: view[float64](words[rows+f.MaxLeaves:], f.MaxLeaves),

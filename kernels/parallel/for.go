@@ -30,3 +30,11 @@ func For(threads, n int, body func(i int)) {
 	work()
 	helpers.Wait()
 }
+
+// SpanRows is fixed, so that sums over spans do not depend on the number of threads.
+const SpanRows = 1 << 16
+
+// Spans is For over the rows below n, SpanRows at a time.
+func Spans(threads, n int, body func(first, end int)) {
+	For(threads, (n+SpanRows-1)/SpanRows, func(i int) { body(i*SpanRows, min((i+1)*SpanRows, n)) })
+}

@@ -8,77 +8,132 @@ import (
 
 // spinFor is how long an idle member looks for work before it sleeps. Waking a thread takes
 // longer than a step of a small tree does.
-const spinFor = 100 * time.Microsecond
+const spinFor = 500 * time.Microsecond
+
+// members counts those of all teams, to tell when they outnumber the processors.
+var members atomic.Int64
 
 // A Team runs many short parallel loops, one at a time, on goroutines that stay awake between them.
+//
+// Each member starts on its own share of a loop and only then helps the others. So loops over the
+// same data give a member the same part of it, which is still in its core's cache.
 type Team struct {
-	size     int
-	current  atomic.Pointer[loop]
-	sleepers atomic.Int32
-	wake     chan struct{}
+	processors int64
+	shares     []share
+	wake       chan struct{}
+	sleepers   atomic.Int32
+	_          [cacheLine]byte
+	current    atomic.Pointer[loop]
+	_          [cacheLine]byte
+	unfinished atomic.Int64
 }
 
+const cacheLine = 64
+
+// A share holds the number of the latest loop that touched it, above the count of its tasks taken.
+type share struct {
+	taken atomic.Uint64
+	_     [2*cacheLine - 8]byte
+}
+
+const countBits = 24
+
 type loop struct {
-	n          int64
-	body       func(member, i int)
-	next, done atomic.Int64
+	number uint64
+	n      int
+	body   func(member, i int)
 }
 
 // NewTeam starts a team of Threads(threads) members, of which the caller of For is one.
 func NewTeam(threads int) *Team {
-	t := &Team{size: Threads(threads)}
-	t.wake = make(chan struct{}, t.size)
+	size := Threads(threads)
+	t := &Team{processors: int64(Threads(0)), shares: make([]share, size), wake: make(chan struct{}, size)}
 	t.current.Store(&loop{})
-	for member := 1; member < t.size; member++ {
+	members.Add(int64(size))
+	for member := 1; member < size; member++ {
 		go t.serve(member)
 	}
 	return t
 }
 
 // Size returns the number of members.
-func (t *Team) Size() int { return t.size }
+func (t *Team) Size() int { return len(t.shares) }
 
 // For calls body for each i below n, and waits. No two calls at once have the same member.
+// A member's share must be under 2**24 calls.
 func (t *Team) For(n int, body func(member, i int)) {
-	if n == 1 || t.size == 1 {
-		for i := range n {
-			body(0, i)
-		}
+	if n <= 1 || t.Size() == 1 {
+		Alone(n, body)
 		return
 	}
-	l := &loop{n: int64(n), body: body}
+	l := &loop{t.current.Load().number + 1, n, body}
+	t.unfinished.Store(int64(n))
 	t.current.Store(l)
-	for range min(int(t.sleepers.Load()), n-1) {
+	for range t.sleepers.Load() {
 		select {
 		case t.wake <- struct{}{}:
 		default:
 		}
 	}
-	l.work(0)
-	for spins := 1; l.done.Load() < l.n; spins++ {
-		pause(spins)
+	t.work(l, 0)
+	for start := time.Now(); t.unfinished.Load() > 0; {
+		if !t.spin(start) {
+			runtime.Gosched()
+		}
+	}
+}
+
+// Alone is For without the team, for work too short to share.
+func Alone(n int, body func(member, i int)) {
+	for i := range n {
+		body(0, i)
 	}
 }
 
 // Close ends the members.
-func (t *Team) Close() { close(t.wake) }
+func (t *Team) Close() {
+	members.Add(-int64(t.Size()))
+	close(t.wake)
+}
 
-func (l *loop) work(member int) {
-	done := int64(0)
-	for i := l.next.Add(1) - 1; i < l.n; i = l.next.Add(1) - 1 {
-		l.body(member, int(i))
-		done++
+func (t *Team) work(l *loop, member int) {
+	for turn := range t.Size() {
+		owner := (member + turn) % t.Size()
+		first, end := (owner*l.n+t.Size()-1)/t.Size(), ((owner+1)*l.n+t.Size()-1)/t.Size()
+		done := int64(0)
+		for i, ok := t.shares[owner].take(l.number, end-first); ok; i, ok = t.shares[owner].take(l.number, end-first) {
+			l.body(member, first+i)
+			done++
+		}
+		if done > 0 {
+			t.unfinished.Add(-done)
+		} else if turn == 0 && member > 0 {
+			return // with no share of its own, it would only take tasks from their owners
+		}
 	}
-	l.done.Add(done)
+}
+
+// take claims the next of a share's n tasks in a loop, unless all are taken or a later loop has begun.
+func (s *share) take(loop uint64, n int) (int, bool) {
+	for n > 0 {
+		old := s.taken.Load()
+		next := max(old, loop<<countBits)
+		if next >= loop<<countBits+uint64(n) {
+			break
+		}
+		if s.taken.CompareAndSwap(old, next+1) {
+			return int(next - loop<<countBits), true
+		}
+	}
+	return 0, false
 }
 
 func (t *Team) serve(member int) {
 	for {
 		last := t.current.Load()
-		last.work(member)
-		idleSince := time.Now()
-		for spins := 1; t.current.Load() == last; spins++ {
-			if !pause(spins) || time.Since(idleSince) < spinFor {
+		t.work(last, member)
+		for start := time.Now(); t.current.Load() == last; {
+			if t.spin(start) {
 				continue
 			}
 			// A loop that starts just now is missed, and then the others do its work.
@@ -87,16 +142,15 @@ func (t *Team) serve(member int) {
 				return
 			}
 			t.sleepers.Add(-1)
-			idleSince = time.Now()
+			start = time.Now()
 		}
 	}
 }
 
-// pause lets other goroutines run once in many spins, and reports whether it did.
-func pause(spins int) bool {
-	if spins%16384 != 0 {
-		return false
+// spin reports whether to go on waiting awake. Reading the clock also leaves the core to its other thread.
+func (t *Team) spin(since time.Time) bool {
+	if members.Load() > t.processors {
+		runtime.Gosched()
 	}
-	runtime.Gosched()
-	return true
+	return time.Since(since) < spinFor
 }

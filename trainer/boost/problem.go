@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"podium/kernels"
+	"podium/kernels/memory"
+	"podium/kernels/parallel"
 	"podium/trainer/params"
 )
 
@@ -35,7 +37,7 @@ func newProblem(input *Input, options *Options, threads int) (*kernels.Problem, 
 	p := &preparation{Input: input, params: &options.Params, threads: threads}
 	p.problem = &kernels.Problem{
 		Columns: input.Columns, Rows: input.Rows, TrainRows: input.TrainRows, Outputs: outputs, Settings: settings,
-		Target: make([]float32, input.Rows), Weight: make([]float32, input.Rows), Scores: make([]float32, outputs*input.Rows),
+		Target: memory.Make[float32](input.Rows), Weight: memory.Make[float32](input.Rows), Scores: memory.Make[float32](outputs * input.Rows),
 	}
 	p.units = &units{bias: make([]float64, outputs), scale: 1, gainScale: 1, lossScale: 1}
 	if err := p.weigh(); err != nil {
@@ -52,15 +54,34 @@ func newProblem(input *Input, options *Options, threads int) (*kernels.Problem, 
 	return p.problem, p.units, err
 }
 
+// hugeWeight times the median is the most that a weight counts towards the mean, which becomes 1.
+const hugeWeight = 100
+
+// typicalWeight returns the median of the positive weights, or of evenly spaced ones if there are many.
+func typicalWeight(weights []float64) float64 {
+	const mostRows = 1 << 12
+	positive := slices.DeleteFunc(slices.Clone(weights), func(weight float64) bool { return weight <= 0 })
+	sample := make([]float64, 0, mostRows)
+	for i := 0; i < len(positive); i += len(positive)/mostRows + 1 {
+		sample = append(sample, positive[i])
+	}
+	if slices.Sort(sample); len(sample) == 0 {
+		return 0
+	}
+	return sample[len(sample)/2]
+}
+
 func (p *preparation) weigh() error {
 	weights, mean := p.problem.Weight, 1.0
 	if p.Weight != nil {
-		mean = p.sum(0, p.TrainRows, func(row int) float64 { return p.Weight[row] }) / float64(p.TrainRows)
+		// A few huge weights would otherwise make all the other rows light beside l2_leaf_reg.
+		ceiling := hugeWeight * typicalWeight(p.Weight[:p.TrainRows])
+		mean = p.sum(0, p.TrainRows, func(row int) float64 { return min(p.Weight[row], ceiling) }) / float64(p.TrainRows)
 	}
 	if !(mean > 0) || math.IsInf(mean, 0) {
 		return errors.New("the training rows' weights must have a finite sum above zero")
 	}
-	p.spans(0, p.Rows, func(_, first, end int) {
+	parallel.Spans(p.threads, p.Rows, func(first, end int) {
 		for row := first; row < end; row++ {
 			weights[row] = 1
 			if p.Weight != nil {
@@ -116,7 +137,7 @@ func (p *preparation) startRates() error {
 
 func (p *preparation) start(targetScale, offset float64) {
 	bias, problem := p.units.bias, p.problem
-	p.spans(0, p.Rows, func(_, first, end int) {
+	parallel.Spans(p.threads, p.Rows, func(first, end int) {
 		for row := first; row < end; row++ {
 			problem.Target[row] = narrow(p.Target[row] / targetScale)
 			for k := range bias {
@@ -145,7 +166,7 @@ func (p *preparation) startResiduals() error {
 	if p.Baseline != nil {
 		u.validBaseline = p.Baseline[p.TrainRows:]
 	}
-	p.spans(0, p.Rows, func(_, first, end int) {
+	parallel.Spans(p.threads, p.Rows, func(first, end int) {
 		for row := first; row < end; row++ {
 			p.problem.Target[row] = narrow(residual(row) / u.scale)
 		}

@@ -34,21 +34,13 @@ func (p *preparation) quantile(value func(row int) float64, share float64) float
 	return points[len(points)-1][0]
 }
 
-// spanRows is fixed, so that the order of a sum does not depend on the number of threads.
-const spanRows = 1 << 16
-
-func (p *preparation) spans(first, end int, body func(span, first, end int)) {
-	parallel.For(p.threads, (end-first+spanRows-1)/spanRows, func(span int) {
-		body(span, first+span*spanRows, min(first+(span+1)*spanRows, end))
-	})
-}
-
 // sums returns n sums, to which add contributes a span of rows at a time.
 func (p *preparation) sums(first, end, n int, add func(sums []float64, first, end int)) []float64 {
-	parts := make([][]float64, (end-first)/spanRows+1)
-	p.spans(first, end, func(span, first, end int) {
-		parts[span] = make([]float64, n, n+16) // the spare room keeps threads off each other's cache lines
-		add(parts[span], first, end)
+	parts := make([][]float64, (end-first)/parallel.SpanRows+1)
+	parallel.Spans(p.threads, end-first, func(from, to int) {
+		part := make([]float64, n, n+16) // the spare room keeps threads off each other's cache lines
+		add(part, first+from, first+to)
+		parts[from/parallel.SpanRows] = part
 	})
 	totals := make([]float64, n)
 	for _, part := range parts {

@@ -121,7 +121,7 @@ func (g *generator) addMixedColumns() {
 			return strconv.Itoa(int(g.uniform(row, 0) * levels))
 		}).Codes
 	}
-	flag, few, some, many := category("flag", 2), category("few", 6), category("some", 9), category("many", 60)
+	flag, few, some, many := category("flag", 2), category("few", 10), category("some", 12), category("many", 60)
 	for row := range g.signal {
 		pair := kernels.Hash(uint64(few[row]), uint64(some[row])) % 2
 		g.signal[row] += float64(flag[row]+few[row]&1+many[row]&1)/2 + float64(2*pair)

@@ -3,6 +3,7 @@ package features
 import (
 	"podium/kernels"
 	"podium/kernels/binning"
+	"podium/kernels/memory"
 )
 
 // binCount returns how many bins the borders make.
@@ -17,9 +18,9 @@ func oneIf(condition bool) int {
 
 func newColumn(rows, bins int) kernels.Column {
 	if bins <= 256 {
-		return kernels.Column{Narrow: make([]uint8, rows), Bins: bins}
+		return kernels.Column{Narrow: memory.Make[uint8](rows), Bins: bins}
 	}
-	return kernels.Column{Wide: make([]uint16, rows), Bins: bins}
+	return kernels.Column{Wide: memory.Make[uint16](rows), Bins: bins}
 }
 
 // binValues returns each value's bin. NaN always lands in bin 0.

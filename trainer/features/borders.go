@@ -2,9 +2,11 @@ package features
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"podium/kernels"
+	"podium/kernels/memory"
 )
 
 type float interface{ float32 | float64 }
@@ -24,8 +26,12 @@ func sampleSize(borderCount int) int { return max(1<<15, 16*borderCount) }
 
 // takeTally samples one row from each of size even stretches of the values.
 func takeTally[F float](t *tally, values []F, size int) {
-	t.keys, t.missing = t.keys[:0], false
 	size = min(size, len(values))
+	if cap(t.keys) < size {
+		t.keys, t.spare = memory.Make[uint64](size), memory.Make[uint64](size)
+		t.values, t.counts = memory.Make[float64](size), memory.Make[float64](size)
+	}
+	t.keys, t.missing = t.keys[:0], false
 	stride := (uint64(len(values)) << 24) / uint64(max(size, 1)) // fixed point
 	for i := range uint64(size) {
 		start, end := i*stride>>24, (i+1)*stride>>24
@@ -35,9 +41,6 @@ func takeTally[F float](t *tally, values []F, size int) {
 		} else {
 			t.keys = append(t.keys, sortKey(value))
 		}
-	}
-	if cap(t.spare) < len(t.keys) {
-		t.spare = make([]uint64, cap(t.keys))
 	}
 	t.values, t.counts = t.values[:0], t.counts[:0]
 	sorted := radixSort(t.keys, t.spare[:len(t.keys)])
@@ -147,15 +150,25 @@ func quantize[F float](values []F, borderCount int) *binned {
 	for i := 0; i < len(t.values) && b.whole; i++ {
 		b.whole = t.values[i] == math.Trunc(t.values[i])
 	}
-	missing := t.missing
-	for i := 0; i < len(values) && !missing; i++ { // the sample may have overlooked them
-		missing = math.IsNaN(float64(values[i]))
-	}
+	missing := t.missing || anyMissing(values) // the sample may have overlooked them
 	if missing && len(b.borders)+2 > kernels.MaxBins {
 		b.borders = b.borders[:len(b.borders)-1]
 	}
 	b.column = binValues(values, b.borders, missing)
 	return b
+}
+
+// anyMissing first adds the values up, which is quick, since only a NaN or infinities make the sum a NaN.
+func anyMissing[F float](values []F) bool {
+	var a, b, c, d F
+	rest := values
+	for ; len(rest) >= 4; rest = rest[4:] {
+		a, b, c, d = a+rest[0], b+rest[1], c+rest[2], d+rest[3]
+	}
+	if math.IsNaN(float64(a + b + c + d)) {
+		rest = values
+	}
+	return slices.ContainsFunc(rest, func(value F) bool { return math.IsNaN(float64(value)) })
 }
 
 // constant says that no split of the column can part its rows.

@@ -9,6 +9,8 @@ import (
 	"podium/kernels/parallel"
 )
 
+const statisticBorders = 31
+
 // A grouped is a grouping with the group of each of the learner's rows.
 type grouped struct {
 	Grouping
@@ -85,12 +87,12 @@ func (l *learner) describe(g *grouped) []made {
 		priors = priors[:min(len(priors), 1)]
 	}
 	for output := range l.goal.outputs {
-		for _, prior := range priors {
+		for p, prior := range priors {
 			detail := "mean"
 			if len(l.goal.outputs) > 1 {
 				detail = "class " + strconv.Itoa(l.goal.classes[output])
 			}
-			ordered, final := l.statistic(g, output, float32(prior))
+			ordered, final := l.statistic(g, l.goal.orders[p], output, float32(prior))
 			f := Feature{Name: fmt.Sprintf("%s: %s, prior %v", name, detail, prior), Kind: Statistic}
 			features = l.appendLookup(features, f, g, ordered, final)
 		}
@@ -102,10 +104,7 @@ func (l *learner) describe(g *grouped) []made {
 			counts[group] = float32(count)
 		}
 		for i := range others {
-			others[i] = counts[g.groups[i]]
-			if others[i] < float32(knob("OWNCOUNT", 1e9)) {
-				others[i]--
-			}
+			others[i] = counts[g.groups[i]] - 1
 		}
 		features = l.appendLookup(features, Feature{Name: name + ": frequency", Kind: Frequency}, g, others, counts)
 	}
@@ -123,10 +122,10 @@ func (l *learner) worth(groups, fields int) float64 {
 	return kernels.Exp(-l.Params.ModelSizeReg / 2 * kernels.Log(1+float64(groups)/float64(len(l.Train))))
 }
 
-// statistic returns the smoothed mean target of the rows before each training row in its group,
-// and each whole group's. In a large group, one row hardly moves the mean, so it gets the whole group's.
-func (l *learner) statistic(g *grouped, output int, prior float32) (ordered, final []float32) {
-	largeGroup := int32(knob("LARGE", 100))
+// statistic returns the smoothed mean target of the rows before each training row in its group, and each
+// whole group's. The few largest groups have too many rows for one to show in the mean, so theirs get the whole.
+func (l *learner) statistic(g *grouped, order []int32, output int, prior float32) (ordered, final []float32) {
+	largeGroup := int32(max(30, len(l.Train)/100))
 	values, mean := l.goal.outputs[output], l.goal.means[output]
 	sums, counts := make([]float64, len(g.counts)), make([]float32, len(g.counts))
 	smoothed := func(group int32) float32 {
@@ -136,20 +135,11 @@ func (l *learner) statistic(g *grouped, output int, prior float32) (ordered, fin
 		return (float32(sums[group]) + float32(prior*mean)) / (counts[group] + prior)
 	}
 	ordered, final = make([]float32, len(values)), make([]float32, len(sums))
-	perms := int(knob("PERMS", 1))
-	for p := range perms {
-		order := l.goal.order
-		if p > 0 {
-			clear(sums)
-			clear(counts)
-			order = shuffled(len(order), uint64(p+777))
-		}
-		for _, i := range order {
-			group := g.groups[i]
-			ordered[i] += smoothed(group) / float32(perms)
-			sums[group] += float64(values[i])
-			counts[group]++
-		}
+	for _, i := range order {
+		group := g.groups[i]
+		ordered[i] = smoothed(group)
+		sums[group] += float64(values[i])
+		counts[group]++
 	}
 	for group := range final {
 		final[group] = smoothed(int32(group))
@@ -164,7 +154,7 @@ func (l *learner) statistic(g *grouped, output int, prior float32) (ordered, fin
 
 // appendLookup adds a feature that has one value on each training row, and afterwards one for each group.
 func (l *learner) appendLookup(features []made, f Feature, g *grouped, training, byGroup []float32) []made {
-	b := l.learnedBins(training, int(knob("STATBINS", 31)))
+	b := l.learnedBins(training, statisticBorders)
 	if b.constant() {
 		return features
 	}

@@ -13,9 +13,12 @@ import (
 // fields whose ordered mean best predicts what the fields alone, and the tuples so far, have left.
 
 const (
-	searchedRows    = 1 << 18
-	searchedOutputs = 3
-	searchedParts   = 20
+	searchedRows     = 1 << 18
+	searchedOutputs  = 3
+	searchedParts    = 20
+	mostCombinations = 30
+	// A merit is a squared z-score: one tuple of pure noise in a few thousand reaches this.
+	leastMerit = 12
 	// rescored tuples are rated again after each choice; the others can only have lost.
 	rescored = 16
 )
@@ -29,7 +32,8 @@ type tuple struct {
 type search struct {
 	*learner
 	fields    []Field
-	keys      [][]uint64 // by part, then row in the goal's order
+	levels    map[Field]int // of the categories
+	keys      [][]uint64    // by part, then row in the goal's order
 	residuals [][]float32
 	scratch   sync.Pool
 }
@@ -37,14 +41,16 @@ type search struct {
 // combinations returns the tuples of fields that are worth statistics of their own.
 func (l *learner) combinations(singles []*grouped) [][]Field {
 	var fields []Field
+	levels := map[Field]int{}
 	for _, g := range singles {
-		fields = append(fields, g.Fields...)
+		fields, levels[g.Fields[0]] = append(fields, g.Fields[0]), len(g.Keys)
 	}
 	fields = append(fields, l.levelled...)
 	if l.Params.MaxCtrComplexity < 2 || len(fields) < 2 {
 		return nil
 	}
 	s := l.newSearch(fields)
+	s.levels = levels
 	seen := map[uint32]bool{}
 	var open []tuple
 	extend := func(base uint32) {
@@ -62,15 +68,13 @@ func (l *learner) combinations(singles []*grouped) [][]Field {
 		}
 	}
 
-	// A merit is a squared z-score; among a few hundred tuples of pure noise, few pass 12.
-	least := knob("LEAST", 15)
 	var chosen [][]Field
-	for stale := len(open); len(open) > 0 && len(chosen) < int(knob("COMBOS", 20)); {
+	for stale := len(open); len(open) > 0 && len(chosen) < mostCombinations; {
 		fresh := open[len(open)-min(stale, len(open)):]
 		parallel.For(l.Threads, len(fresh), func(i int) { fresh[i].merit = s.rate(fresh[i].parts, false) })
 		slices.SortFunc(fresh, byMerit)
 		best := fresh[len(fresh)-1]
-		if best.merit < least {
+		if best.merit < leastMerit {
 			break
 		}
 		open = open[:len(open)-1]
@@ -125,11 +129,16 @@ func (s *search) fieldsOf(parts uint32) []Field {
 	return fields
 }
 
-// allows leaves tuples of plain numbers to the trees, which find their interactions by themselves.
+// allows leaves it to the trees to combine ordered or few-valued fields, which they do better.
+// A tuple needs a category with many values, or two with several.
 func (s *search) allows(parts uint32) bool {
-	fields := s.fieldsOf(parts)
-	return len(fields) <= s.Params.MaxCtrComplexity && (s.Combinable == nil || s.Combinable(columnsOf(fields))) &&
-		slices.ContainsFunc(fields, func(f Field) bool { return holdsStrings(f.Kind) || f.View == wholeDay })
+	const several, many = 8, 50
+	fields, worth := s.fieldsOf(parts), 0
+	for _, field := range fields {
+		levels := s.levels[field]
+		worth += oneIf(levels > several) + oneIf(levels > many || field.View == wholeDay)*2
+	}
+	return worth >= 2 && len(fields) <= s.Params.MaxCtrComplexity && (s.Combinable == nil || s.Combinable(columnsOf(fields)))
 }
 
 // A cell gathers a group's residuals. Groups are told apart by hash alone: a few collisions only add noise.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"podium/kernels"
+	"podium/kernels/parallel"
 )
 
 // mostOutputs bounds the classes that get statistics of their own.
@@ -18,13 +19,18 @@ type goal struct {
 	means   []float32
 	// classes holds each output's class, and is nil for regression.
 	classes []int
-	// order is the random order of the training rows in which statistics are gathered.
-	order []int32
+	// orders are random orders of the training rows, in which statistics are gathered: one for each prior.
+	orders [][]int32
+	order  []int32 // the first of them
 }
 
 func newGoal(lesson *Lesson) *goal {
 	values := pick(lesson.Target, lesson.Train)
-	g := &goal{order: shuffled(len(values), uint64(lesson.Params.RandomSeed))}
+	g := &goal{orders: make([][]int32, max(len(lesson.Params.CtrPriors), 1))}
+	parallel.For(lesson.Threads, len(g.orders), func(i int) {
+		g.orders[i] = shuffled(len(values), kernels.Hash(uint64(lesson.Params.RandomSeed), uint64(i)))
+	})
+	g.order = g.orders[0]
 	if lesson.Classes == 0 {
 		g.outputs, g.means = [][]float32{standardised(values)}, []float32{0}
 		return g
@@ -103,7 +109,7 @@ func (r *Ramp) at(value float64) float32 {
 }
 
 func standardised(values []float64) []float32 {
-	ramp, scaled := newRamp(values, knob("TAIL", 0.003)), make([]float32, len(values))
+	ramp, scaled := newRamp(values, 0.003), make([]float32, len(values))
 	for i, value := range values {
 		scaled[i] = ramp.at(value)
 	}

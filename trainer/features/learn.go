@@ -15,7 +15,7 @@ type Lesson struct {
 	// Target holds every table row's class index or value; only the training rows' are read.
 	Target  []float64
 	Classes int
-	// Train and Valid list rows.
+	// Train and Valid list rows in ascending order.
 	Train, Valid []int32
 	// Combinable, if set, says whether one feature may read these columns together.
 	Combinable func(columns []string) bool
@@ -108,7 +108,7 @@ func (l *learner) sortDate(field Field, column *table.Column) {
 // sortPieces finds the structure in short strings with many values: a cabin's deck, a name's family.
 func (l *learner) sortPieces(field Field, column *table.Column) {
 	const manyLevels, longestString, probes = 100, 40, 2000
-	if len(column.Levels) < manyLevels || knob("PIECES", 1) == 0 {
+	if len(column.Levels) < manyLevels {
 		return
 	}
 	sample := column.Levels[:min(len(column.Levels), probes)]
@@ -141,7 +141,7 @@ func (l *learner) sortPieces(field Field, column *table.Column) {
 func (l *learner) addNumbers() {
 	const fewValues = 64
 	all, columns := make([]*binned, len(l.numbers)), make([]kernels.Column, len(l.numbers))
-	everyRow := len(l.Train) == l.source.table.Rows && slices.IsSorted(l.Train)
+	everyRow := len(l.Train) == l.source.table.Rows
 	parallel.For(l.Threads, len(all), func(i int) {
 		all[i] = l.source.bins(l.numbers[i], l.Params.BorderCount)
 		if columns[i] = all[i].column; !everyRow && !all[i].constant() {

@@ -15,6 +15,8 @@ const (
 	mostTerms = 1 << 24
 	// fittedTerms is about how many terms one fit visits, over all of its passes.
 	fittedTerms = 1 << 24
+	// A score sums up so much that it would otherwise take most splits, and the trees would learn little else.
+	scorePenalty = 0.5
 )
 
 // addTableScore adds a linear model of the numbers, the categories and their combinations.
@@ -28,9 +30,9 @@ func (l *learner) addTableScore(groupings []*grouped) {
 		for i, row := range l.Train {
 			values[i] = column.at(row)
 		}
-		model.Numbers[n] = newRamp(values, knob("RAMPTAIL", 0.01))
+		model.Numbers[n] = newRamp(values, 0.01)
 		model.Numbers[n].Field = l.numbers[n]
-		model.Numbers[n].Scale *= knob("RAMP", 0.7)
+		model.Numbers[n].Scale *= 0.5 // about the spread of a category's indicator
 	})
 	for _, g := range groupings {
 		model.Groupings = append(model.Groupings, g.Grouping)
@@ -82,7 +84,7 @@ func (l *learner) addScores(name string, model Linear, training [][]float32) {
 		}
 		if !b.constant() {
 			b.column.Narrow = append(b.column.Narrow, binValues(valid[output], b.borders, false).Narrow...)
-			b.column.Penalty = float32(knob("SCOREPEN", 0))
+			b.column.Penalty = scorePenalty
 			l.add(f, b.column)
 		}
 	}
@@ -108,7 +110,7 @@ func newRegression(g *goal, design [][]term, width int) *regression {
 		}
 		terms, total = terms+len(row), total+float64(r.squares[i])
 	}
-	r.meanSquare, r.passes = float32(total/float64(len(design))), min(max(fittedTerms/terms, 3), int(knob("PASSES", 16)))
+	r.meanSquare, r.passes = float32(total/float64(len(design))), min(max(fittedTerms/terms, 3), 16)
 	return r
 }
 

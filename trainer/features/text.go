@@ -64,7 +64,8 @@ func (l *learner) addText(field Field) {
 // addNaiveBayes adds up each token's evidence, which for a training row comes from the rows before it.
 // For classes that is the token's log odds ratio, and for regression the shift in the mean.
 func (l *learner) addNaiveBayes(name string, model Linear, design [][]term) {
-	prior := float32(knob("NBPRIOR", 2))
+	// The priors count rows. A value is noisier than a class is.
+	const prior, valuePrior = 1, 10
 	scores := make([][]float32, len(l.goal.outputs))
 	model.Weights = make([][]float32, len(scores))
 	parallel.For(l.Threads, len(scores), func(output int) {
@@ -77,7 +78,7 @@ func (l *learner) addNaiveBayes(name string, model Linear, design [][]term) {
 				c := &cells[t.place]
 				c.sum, c.count = c.sum+values[i], c.count+1
 				if l.goal.classes == nil {
-					weights[t.place] = c.sum / (c.count + 5*prior)
+					weights[t.place] = c.sum / (c.count + valuePrior)
 				} else {
 					odds := (c.sum + float32(prior*mean)) / (c.count - c.sum + float32(prior*(1-mean)))
 					weights[t.place] = kernels.Log32(min(odds*(1-mean)/mean, math.MaxFloat32))

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"podium/kernels"
+	"podium/kernels/memory"
+	"podium/kernels/parallel"
 	"podium/trainer/metric"
 )
 
@@ -22,6 +24,15 @@ func Holdout(share float64, seed int64, task metric.Task, target []float64) (Spl
 	if !(share >= 0 && share < 1) {
 		return Split{}, fmt.Errorf("the holdout is a share of the rows, from 0 to below 1, not %v", share)
 	}
+	if share == 0 {
+		all := memory.Make[int32](len(target))
+		parallel.Spans(0, len(all), func(first, end int) {
+			for row := first; row < end; row++ {
+				all[row] = int32(row)
+			}
+		})
+		return Split{Train: all}, nil
+	}
 	foldOf := slices.Repeat([]int32{never}, len(target))
 	stratumOf := strata(task, target)
 	order := byStratum(shuffled(len(target), seed), stratumOf)
@@ -30,12 +41,12 @@ func Holdout(share float64, seed int64, task metric.Task, target []float64) (Spl
 	held := 0.0
 	for i, row := range order {
 		opensStratum := i == 0 || stratumOf[order[i-1]] != stratumOf[row]
-		if share > 0 && !opensStratum && held+0.5 <= wanted*float64(i+1)/float64(len(order)) {
+		if !opensStratum && held+0.5 <= wanted*float64(i+1)/float64(len(order)) {
 			foldOf[row] = 0
 			held++
 		}
 	}
-	if share > 0 && held == 0 {
+	if held == 0 {
 		return Split{}, fmt.Errorf("%d rows are too few to hold any out: use a holdout of 0", len(target))
 	}
 	return splitsOf(foldOf, 1)[0], nil

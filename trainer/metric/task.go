@@ -3,9 +3,14 @@ package metric
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 
+	"podium/kernels/memory"
+	"podium/kernels/parallel"
 	"podium/trainer/table"
 )
 
@@ -56,21 +61,30 @@ func InferTask(target *table.Column) Task {
 
 // Encode turns a target into values, or into indexes of classes, which are sorted and keep the file's spelling.
 func Encode(target *table.Column, task Task) (values []float64, classes []string, err error) {
-	if err := checkComplete(target); err != nil {
-		return nil, nil, err
+	if task != Regression && task != Binary && task != Multiclass {
+		return nil, nil, fmt.Errorf("unknown task %q: choose binary, multiclass or regression", task)
 	}
-	switch task {
-	case Regression:
-		values, err = encodeValues(target)
-		return values, nil, err
-	case Binary, Multiclass:
-		values, classes = encodeClasses(target.Categories())
-		if err := checkClasses(target.Name, task, classes); err != nil {
+	values, finite := numbersOf(target)
+	if !finite || target.Codes != nil {
+		if err := checkComplete(target); err != nil {
 			return nil, nil, err
 		}
-		return values, classes, nil
 	}
-	return nil, nil, fmt.Errorf("unknown task %q: choose binary, multiclass or regression", task)
+	switch {
+	case task == Regression && !finite:
+		row := slices.IndexFunc(values, func(value float64) bool { return value-value != 0 })
+		return nil, nil, fmt.Errorf("target %q is %q in row %d, but regression needs finite numbers", target.Name, target.String(row), row+1)
+	case task == Regression:
+		return values, nil, nil
+	case target.Codes == nil:
+		classes = rankNumbers(target, values)
+	default:
+		values, classes = encodeClasses(target)
+	}
+	if err := checkClasses(target.Name, task, classes); err != nil {
+		return nil, nil, err
+	}
+	return values, classes, nil
 }
 
 func checkComplete(target *table.Column) error {
@@ -88,15 +102,51 @@ func checkComplete(target *table.Column) error {
 	return nil
 }
 
-func encodeValues(target *table.Column) ([]float64, error) {
-	values := make([]float64, target.Len())
-	for row := range values {
-		values[row] = target.Number(row)
-		if math.IsNaN(values[row]) || math.IsInf(values[row], 0) {
-			return nil, fmt.Errorf("target %q is %q in row %d, but regression needs finite numbers", target.Name, target.String(row), row+1)
+// numbersOf returns each row's number, and whether all are finite.
+func numbersOf(target *table.Column) ([]float64, bool) {
+	values := memory.Make[float64](target.Len())
+	var odd atomic.Bool
+	parallel.Spans(0, len(values), func(first, end int) {
+		zero := 0.0
+		for row := first; row < end; row++ {
+			values[row] = target.Number(row)
+			zero += values[row] - values[row]
 		}
+		odd.CompareAndSwap(false, zero != 0)
+	})
+	return values, !odd.Load()
+}
+
+// rankNumbers replaces each of a target's numbers by its place among the distinct ones, and spells those.
+func rankNumbers(target *table.Column, values []float64) (classes []string) {
+	var mutex sync.Mutex
+	rowOf := map[float64]int{}
+	parallel.Spans(0, len(values), func(first, end int) {
+		var recent [256]bool // whole numbers up to here, the usual labels, skip the map
+		found := map[float64]int{}
+		for row := first; row < end; row++ {
+			if small := uint8(int(values[row])); float64(small) != values[row] {
+				found[values[row]] = row
+			} else if !recent[small] {
+				recent[small], found[values[row]] = true, row
+			}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		maps.Copy(rowOf, found)
+	})
+	distinct := slices.Sorted(maps.Keys(rowOf))
+	isPlace := true
+	for place, value := range distinct {
+		classes, isPlace = append(classes, target.String(rowOf[value])), isPlace && value == float64(place)
 	}
-	return values, nil
+	parallel.Spans(0, len(values), func(first, end int) {
+		for row := first; row < end && !isPlace; row++ {
+			place, _ := slices.BinarySearch(distinct, values[row])
+			values[row] = float64(place)
+		}
+	})
+	return classes
 }
 
 func encodeClasses(target *table.Column) (values []float64, classes []string) {

@@ -113,12 +113,15 @@ func (m Member) usedFeatures() []int {
 // pruned returns the member without the features that no tree splits on.
 func (m Member) pruned() Member {
 	used := m.usedFeatures()
+	places := make([]int32, len(m.Encoder.Features))
+	for place, feature := range used {
+		places[feature] = int32(place)
+	}
 	m.Encoder, m.Trees = m.Encoder.Keep(used), slices.Clone(m.Trees)
 	for i := range m.Trees {
 		splits := slices.Clone(m.Trees[i].Splits)
 		for j := range splits {
-			place, _ := slices.BinarySearch(used, int(splits[j].Column))
-			splits[j].Column = int32(place)
+			splits[j].Column = places[splits[j].Column]
 		}
 		m.Trees[i].Splits = splits
 	}

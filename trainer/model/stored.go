@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/binary"
 	"errors"
 
 	"podium/kernels"
@@ -47,16 +48,31 @@ type storedTree struct {
 	_      struct{} `cbor:",toarray"`
 	Output int
 	// Splits holds each split's column, low bin, high bin and two children.
-	Splits [][5]int32
-	Values []float64
+	Splits packed[int32]
+	Values packed[float64]
 }
 
 // A storedTraining has each split's gain, and each leaf's rows and weight; a split's are the sums of its leaves'.
 type storedTraining struct {
 	_       struct{} `cbor:",toarray"`
-	Gains   []float32
-	Rows    []int64
-	Weights []float32
+	Gains   packed[float32]
+	Rows    packed[int64]
+	Weights packed[float32]
+}
+
+const splitFields = 5
+
+// A packed is stored as one string of little-endian bytes, which is many times quicker than number by number.
+type packed[T int32 | int64 | float32 | float64] []T
+
+func (p packed[T]) MarshalBinary() ([]byte, error) {
+	return binary.Append(nil, binary.LittleEndian, []T(p))
+}
+
+func (p *packed[T]) UnmarshalBinary(data []byte) error {
+	*p = make([]T, len(data)/binary.Size(T(0)))
+	_, err := binary.Decode(data, binary.LittleEndian, []T(*p))
+	return err
 }
 
 func (m *Model) stored() storedModel {
@@ -85,10 +101,10 @@ func storeMember(m Member) (storedMember, storedRecord) {
 }
 
 func storeTree(tree *kernels.Tree) (storedTree, storedTraining) {
-	s := storedTree{Output: tree.Output, Values: tree.Values, Splits: make([][5]int32, len(tree.Splits))}
+	s := storedTree{Output: tree.Output, Values: tree.Values, Splits: make([]int32, 0, splitFields*len(tree.Splits))}
 	training := storedTraining{Rows: tree.Rows, Gains: make([]float32, len(tree.Splits)), Weights: convert[float32](tree.Hessians)}
 	for i, split := range tree.Splits {
-		s.Splits[i] = [5]int32{split.Column, split.Low, split.High, split.Children[0], split.Children[1]}
+		s.Splits = append(s.Splits, split.Column, split.Low, split.High, split.Children[0], split.Children[1])
 		training.Gains[i] = split.Gain
 	}
 	return s, training
@@ -128,7 +144,7 @@ func (s *storedMember) member(record *storedRecord) (m Member, ok bool) {
 		}
 	}
 	for i, tree := range s.Trees {
-		if len(record.Trees[i].Gains) != len(tree.Splits) {
+		if splitFields*len(record.Trees[i].Gains) != len(tree.Splits) {
 			return m, false
 		}
 		m.Trees = append(m.Trees, tree.tree(&record.Trees[i]))
@@ -137,8 +153,9 @@ func (s *storedMember) member(record *storedRecord) (m Member, ok bool) {
 }
 
 func (s *storedTree) tree(training *storedTraining) kernels.Tree {
-	splits := make([]kernels.Split, len(s.Splits))
-	for i, split := range s.Splits {
+	splits := make([]kernels.Split, len(training.Gains))
+	for i := range splits {
+		split := s.Splits[splitFields*i:]
 		splits[i] = kernels.Split{Column: split[0], Low: split[1], High: split[2], Children: [2]int32(split[3:]), Gain: training.Gains[i]}
 	}
 	return kernels.Tree{Splits: splits, Output: s.Output, Values: s.Values, Rows: training.Rows, Hessians: convert[float64](training.Weights)}

@@ -30,7 +30,7 @@ var (
 var groups = []group{
 	{"Boosting", []Definition{{
 		Name: "iterations", Default: Auto, Range: between(1, 1e6), Basic: true,
-		Help:     "The most boosting rounds. Early stopping may keep fewer.",
+		Help:     "The most boosting rounds. Auto is 5000 with early stopping, which keeps fewer, and 1000 without.",
 		CatBoost: names("iterations n_estimators num_boost_round num_trees"),
 		LightGBM: names("num_iterations n_estimators num_boost_round num_iteration n_iter num_tree num_trees num_round num_rounds nrounds max_iter"),
 		XGBoost:  names("n_estimators num_boost_round num_round nrounds"),
@@ -138,7 +138,7 @@ var groups = []group{
 		Help:    "Multiclass tasks: one tree a round with a value per class in each leaf, or one tree per class.",
 		XGBoost: names("multi_strategy"),
 	}, {
-		Name: "l2_leaf_reg", Default: 3, Range: notNegative, Tuning: logarithmic(0.1, 100), Basic: true,
+		Name: "l2_leaf_reg", Default: 1, Range: notNegative, Tuning: logarithmic(0.1, 100), Basic: true,
 		Help:     "The L2 penalty on leaf values.",
 		CatBoost: names("l2_leaf_reg reg_lambda"), LightGBM: names("lambda_l2 reg_lambda lambda l2_regularization"), XGBoost: names("reg_lambda lambda"),
 	}, {
@@ -169,7 +169,7 @@ var groups = []group{
 		CatBoost: names("leaf_estimation_iterations"),
 	}, {
 		Name: "random_strength", Default: 1, Range: notNegative, Tuning: linear(0, 4),
-		Help:     "The noise added to the scores of splits, in units of the gradients' own noise.",
+		Help:     "How much chance sways the choice of columns and thresholds where the data barely prefer one.",
 		CatBoost: names("random_strength"),
 	}, {
 		Name: "monotone_constraints", Range: between(-1, 1),
@@ -230,7 +230,7 @@ var groups = []group{
 		Help:     "The most categorical columns combined into one feature.",
 		CatBoost: names("max_ctr_complexity"),
 	}, {
-		Name: "model_size_reg", Default: 0.5, Range: notNegative,
+		Name: "model_size_reg", Range: notNegative,
 		Help:     "How much combinations with many values are marked down.",
 		CatBoost: names("model_size_reg"),
 	}, {
@@ -240,7 +240,7 @@ var groups = []group{
 		Name: "ctr_frequency", Default: true,
 		Help: "Add how often each category occurs as a feature.",
 	}, {
-		Name: "text_max_tokens", Default: 2000, Range: between(0, 100000),
+		Name: "text_max_tokens", Default: 300, Range: between(0, 100000),
 		Help: "The most tokens of a text column that become features of their own.",
 	}, {
 		Name: "text_bigrams", Default: true,

@@ -110,11 +110,21 @@ func partition(binBytes int) {
 	RET()
 }
 
-// cumulate keeps the lanes of what the sums held before that are set in keep.
+func addSums() {
+	function("addSumsAVX2", "func(to, from *int32, n int, sign int32)")
+	to, from, sign := word("to"), word("from"), spread("sign")
+	repeat(word("n"), lanes, func(i Register) {
+		signed := YMM()
+		VPSIGND(sign, load(at(from, i)), signed)
+		VMOVUPS(addInt(signed, at(to, i)), at(to, i))
+	})
+	finish()
+}
+
 func cumulate() {
-	function("cumulateAVX2", "func(sums, parent, cells *int32, bins, laneBytes, binBytes int, ordered *int32, keep int32)")
-	sums, parent, cells, laneBytes, binBytes := word("sums"), word("parent"), word("cells"), word("laneBytes"), word("binBytes")
-	ordered, keep := load(Mem{Base: word("ordered")}), spread("keep")
+	function("cumulateAVX2", "func(sums, cells *int32, bins, laneBytes, binBytes int, ordered *int32)")
+	sums, cells, laneBytes, binBytes := word("sums"), word("cells"), word("laneBytes"), word("binBytes")
+	ordered := load(Mem{Base: word("ordered")})
 	threeLanes, upperCells := GP64(), GP64()
 	LEAQ(Mem{Base: laneBytes, Index: laneBytes, Scale: 2}, threeLanes)
 	LEAQ(Mem{Base: cells, Index: laneBytes, Scale: 4}, upperCells)
@@ -136,20 +146,9 @@ func cumulate() {
 		return result
 	}
 	emit := func(values [2]VecVirtual) {
-		orphan := label()
-		for i, value := range values {
-			to := Mem{Base: sums, Disp: i * vectorBytes}
-			VMOVUPS(addInt(value, and(keep, to)), to)
-		}
+		VMOVUPS(values[0], Mem{Base: sums})
+		VMOVUPS(values[1], Mem{Base: sums, Disp: vectorBytes})
 		ADDQ(U8(binSumsBytes), sums)
-		TESTQ(parent, parent)
-		JEQ(orphan)
-		for i, value := range values {
-			to := Mem{Base: parent, Disp: i * vectorBytes}
-			VMOVUPS(subInt(load(to), value), to)
-		}
-		ADDQ(U8(binSumsBytes), parent)
-		Label(string(orphan))
 	}
 
 	running, total := [2]VecVirtual{zero(), zero()}, [2]VecVirtual{zero(), zero()}
@@ -232,13 +231,15 @@ func addGains(low int) {
 }
 
 func bestBins() {
-	function("bestBinsAVX2", "func(sums *float32, n int, worth, bonus, merits *float32, bins *int32)")
+	function("bestBinsAVX2", "func(sums *float32, n int, worth, bonus, slope, favourite, merits *float32, bins *int32)")
 	sums, worth, bonus := word("sums"), load(Mem{Base: word("worth")}), load(Mem{Base: word("bonus")})
+	slope, favourite := load(Mem{Base: word("slope")}), load(Mem{Base: word("favourite")})
 	nothing, best, bestBin, bin := zero(), zero(), zero(), zero()
 	repeat(word("n"), 1, func(Register) {
 		gain := load(Mem{Base: sums})
-		merit := and(add(mul(sqrt(gain), worth), bonus), greater(gain, nothing))
-		// Merits are not negative, so they compare as integers, and a better one has a later bin.
+		luck := sub(bonus, mul(slope, abs(sub(toFloat(bin), favourite))))
+		merit := and(add(mul(sqrt(gain), worth), luck), greater(gain, nothing))
+		// Against a best that is not negative, merits compare as integers, and a better one has a later bin.
 		VPMAXSD(and(greaterInt(merit, best), bin), bestBin, bestBin)
 		VPMAXSD(merit, best, best)
 		VPADDD(bits(1), bin, bin)

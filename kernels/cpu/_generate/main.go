@@ -19,6 +19,7 @@ func main() {
 		partition(binBytes)
 	}
 	cumulate()
+	addSums()
 	addGains(0)
 	addGains(1)
 	bestBins()

@@ -12,6 +12,21 @@ constexpr unsigned WHOLE_WARP = ~0u;
 __device__ inline int lane() { return threadIdx.x % LANES; }
 __device__ inline int warp() { return threadIdx.x / LANES; }
 
+// Strides over n rows like GRID_STRIDE, but loads several before it uses any, so that the loads overlap.
+template <class Load, class Use>
+__device__ inline void each_row(int n, Load load, Use use) {
+    int stride = gridDim.x * blockDim.x;
+    for (int first = blockIdx.x * blockDim.x + threadIdx.x; first < n; first += ROWS_AHEAD * stride) {
+        decltype(load(0)) loaded[ROWS_AHEAD];
+#pragma unroll
+        for (int j = 0; j < ROWS_AHEAD; j++)
+            if (first + j * stride < n) loaded[j] = load(first + j * stride);
+#pragma unroll
+        for (int j = 0; j < ROWS_AHEAD; j++)
+            if (first + j * stride < n) use(first + j * stride, loaded[j]);
+    }
+}
+
 struct Plus {
     __device__ u64 operator()(u64 a, u64 b) const { return a + b; }
 };
@@ -37,9 +52,9 @@ __device__ inline u64 block_reduce(u64 value, Combine combine) {
     return warp_reduce(lane() < blockDim.x / LANES ? parts[lane()] : 0, combine);
 }
 
-// Returns total plus the values of the threads before this one, and adds the whole block's to total.
+// Returns total plus the values of the threads before this one, and adds all ROW_THREADS values to total.
 __device__ inline int block_scan(int value, int& total) {
-    __shared__ int parts[LANES];
+    __shared__ int parts[ROW_THREADS / LANES];
     int through = value;
     for (int distance = 1; distance < LANES; distance *= 2) {
         int below = __shfl_up_sync(WHOLE_WARP, through, distance);
@@ -49,7 +64,7 @@ __device__ inline int block_scan(int value, int& total) {
     if (lane() == LANES - 1) parts[warp()] = through;
     __syncthreads();
     int before = total + through - value;
-    for (int w = 0; w < blockDim.x / LANES; w++) {
+    for (int w = 0; w < ROW_THREADS / LANES; w++) {
         if (w < warp()) before += parts[w];
         total += parts[w];
     }
@@ -81,7 +96,9 @@ __device__ inline int job_at(const Job* jobs, int n, int position) {
 }
 
 __device__ inline int bin_of(Bins bins, int row) {
-    return bins & 1 ? __ldg(reinterpret_cast<const uint16_t*>(bins - 1) + row) : __ldg(reinterpret_cast<const uint8_t*>(bins) + row);
+    // One load serves both widths, so that threads on different columns do not diverge.
+    unsigned wide = bins & 1, pair = __ldg(reinterpret_cast<const uint16_t*>(bins - wide) + (row >> 1 - wide));
+    return wide ? pair : pair >> row % 2u * 8 & 255;
 }
 
 __device__ inline bool holds(const Split& split, int row) {
@@ -112,10 +129,10 @@ struct Record {
 
     __device__ Record(const Fit& f) {
         int index = f.spare_record ? f.block * trees_per_round(f) : f.state->round % f.block * trees_per_round(f) + f.output;
-        leaves = reinterpret_cast<int64_t*>(f.records + index * f.record_bytes);
-        splits = reinterpret_cast<Split*>(leaves + 1);
+        splits = reinterpret_cast<Split*>(f.records + index * f.record_bytes);
         values = reinterpret_cast<double*>(splits + f.max_leaves);
         rows = reinterpret_cast<int64_t*>(values + size_t(f.max_leaves) * f.tree_outputs);
         hessians = reinterpret_cast<double*>(rows + f.max_leaves);
+        leaves = reinterpret_cast<int64_t*>(hessians + f.max_leaves);
     }
 };

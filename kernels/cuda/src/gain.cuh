@@ -17,7 +17,9 @@ __device__ inline Rules new_rules(const Fit& f, const Sums* magnitudes) {
     r.l2 = fmin(fmax(f.l2 * h, 1.0), huge);
     r.min_hessian = fmin(fmax(f.min_hessian * h, 1.0), huge);
     r.min_gain = fmin(f.min_gain * g * g / h, huge);
-    r.noise = fmin(f.random_strength * g_sum * g / sqrt(double(f.train_rows) * h_sum * h * 0x1p20), huge);
+    float unit = fmin(f.random_strength * g_sum * g / sqrt(double(f.train_rows) * h_sum * h * 0x1p20), huge);
+    float early = 1 / (1 + exp32(float(f.state->round) * f.learning_rate - log32(float(f.train_rows))));
+    r.noise = unit * (1.6f * early + 0.4f), r.pull = unit * 5;
     return r;
 }
 
@@ -93,16 +95,25 @@ __device__ inline bool allows(const Fit& f, const Column& column, int leaf) {
            (f.node_columns == f.column_count || sampled(f, column.index, f.policy == SYMMETRIC ? f.step : l.depth, leaf));
 }
 
-__device__ inline float bonus(const Fit& f, const Rules& r, int column, int leaf) {
-    return r.noise > 0 ? r.noise * (stream(f, FOR_NOISE).fork(f.step).fork(leaf).normal(column) + 4) : 0;
+struct Luck {
+    float bonus, slope, favourite;
+};
+
+__device__ inline Luck luck_of(const Fit& f, const Rules& r, const Column& column, int leaf) {
+    if (!(r.noise > 0)) return {};
+    Stream draws = stream(f, FOR_NOISE).fork(f.step).fork(leaf);
+    float bonus = r.noise * (draws.normal(2 * column.index) + 4) + r.pull;
+    if (column.one_hot) return {bonus};
+    return {bonus, r.pull / float(column.bin_count), float(draws.draw(2 * column.index + 1) % max(column.bin_count - 1, 1))};
 }
 
 constexpr u64 PLACE_MASK = (1ull << 33) - 1;
 
-__device__ inline u64 candidate(float gain, const Column& column, float bonus, int low, int bin) {
+__device__ inline u64 candidate(float gain, const Column& column, const Luck& luck, int low, int bin) {
     if (!(gain > 0)) return 0;
+    float merit = sqrtf(gain) * column.worth + (luck.bonus - luck.slope * fabsf(float(bin) - luck.favourite));
     u64 place = u64(column.index) << 17 | low << 16 | bin;
-    return u64(__float_as_uint(sqrtf(gain) * column.worth + bonus)) << 33 | (PLACE_MASK - place);
+    return merit > 0 ? u64(__float_as_uint(merit)) << 33 | (PLACE_MASK - place) : 0;
 }
 
 struct Place {

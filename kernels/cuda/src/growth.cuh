@@ -140,7 +140,7 @@ __device__ inline void list_work(const Fit& f, int partitions) {
 }
 
 // Here subtracts speaks of the next step.
-KERNEL(ROW_THREADS, 4) partition(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) partition(FIT) {
     int partitions = f.state->partitions;
     const Split* splits = Record(f).splits;
     const Job& last = f.partitions[max(partitions - 1, 0)];

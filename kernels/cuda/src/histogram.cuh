@@ -84,15 +84,16 @@ __device__ inline void sum_rows(const Fit& f, const Group& group, Range rows, Ce
 }
 
 // The builds' rows are laid end to end, and each block takes an equal stretch of them.
-KERNEL(HISTOGRAM_THREADS, 2) sum_histograms(FIT) {
-    constexpr int shortest_stretch = 64;
+KERNEL(HISTOGRAM_THREADS, 1) sum_histograms(FIT) {
     Group group = f.groups[blockIdx.y];
     Tile tile(f, f.state->builds);
     if (tile.size == 0) return;
     const Job* jobs = f.builds + tile.first;
     const Job& last = jobs[tile.size - 1];
     int origin = jobs[0].start, total = last.start + last.rows.end - last.rows.first - origin;
-    int stretch = max(total / int(gridDim.x) + 1, shortest_stretch);
+    // A block sums its rows alone, but all share the time that flushing takes: few rows want few blocks.
+    constexpr float bins_flushed_per_row = 25;
+    int stretch = max(total / int(gridDim.x), int(sqrtf(float(total) * gridDim.y * gridDim.z * min(group.bins, WINDOW_BINS) / bins_flushed_per_row))) + 1;
     int first = origin + blockIdx.x * stretch, end = min(first + stretch, origin + total);
     if (first >= end) return;
 
@@ -108,8 +109,8 @@ KERNEL(HISTOGRAM_THREADS, 2) sum_histograms(FIT) {
 }
 
 // A block owns a build, a thread a lane's run of bins. It also empties the fresh histogram.
-KERNEL(HISTOGRAM_THREADS, 1) cumulate(FIT) {
-    constexpr int warps = HISTOGRAM_THREADS / LANES, each = WINDOW_BINS / warps;
+KERNEL(CUMULATE_THREADS, 1) cumulate(FIT) {
+    constexpr int warps = CUMULATE_THREADS / LANES, each = WINDOW_BINS / warps;
     __shared__ Cell parts[warps][LANES];
     Group group = f.groups[blockIdx.y];
     bool ordered = !f.columns[blockIdx.y * LANES + lane()].one_hot;

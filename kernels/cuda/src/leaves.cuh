@@ -3,17 +3,22 @@
 #include "block.cuh"
 
 // Walks every row down the tree, several at a time so that their loads overlap.
-KERNEL(ROW_THREADS, 4) sort_rows(FIT) {
-    constexpr int each = 4;
+KERNEL(ROW_THREADS, ROW_BLOCKS) sort_rows(FIT) {
+    constexpr int each = ROWS_AHEAD;
     Record record(f);
     int root = *record.leaves > 1 ? 0 : ~0;
     for (int first = blockIdx.x * each * ROW_THREADS + threadIdx.x; first < f.rows; first += gridDim.x * each * ROW_THREADS) {
         int at[each] = {root, root, root, root};
         while ((at[0] & at[1] & at[2] & at[3]) >= 0) {
+            Split splits[each];
+            bool inside[each];
+#pragma unroll
+            for (int j = 0; j < each; j++) splits[j] = record.splits[max(at[j], 0)];
+#pragma unroll
+            for (int j = 0; j < each; j++) inside[j] = holds(splits[j], min(first + j * ROW_THREADS, f.rows - 1));
 #pragma unroll
             for (int j = 0; j < each; j++) {
-                const Split& split = record.splits[max(at[j], 0)];
-                int child = split.children[!holds(split, min(first + j * ROW_THREADS, f.rows - 1))];
+                int child = inside[j] ? splits[j].children[0] : splits[j].children[1];
                 if (at[j] >= 0) at[j] = child;
             }
         }
@@ -63,8 +68,8 @@ __device__ inline void add_halves(unsigned& low, unsigned& high, u64 value) {
 
 // Each block sums in shared memory, with a copy of each leaf's sums for every few lanes so that
 // they seldom collide. A tree with too many leaves for that sums in global memory.
-KERNEL(ROW_THREADS, 4) newton_step(FIT) {
-    constexpr int capacity = 1024;
+KERNEL(NEWTON_THREADS, 1) newton_step(FIT) {
+    constexpr int capacity = 2048;
     __shared__ unsigned g_low[capacity], g_high[capacity], h_low[capacity], h_high[capacity], counts[capacity];
     int leaves = f.state->leaves, k = blockIdx.y, copies = min(capacity / leaves, LANES);
     if (copies) copies = 1 << 31 - __clz(copies);
@@ -78,18 +83,21 @@ KERNEL(ROW_THREADS, 4) newton_step(FIT) {
     __syncthreads();
 
     size_t start = size_t(f.output + k) * f.train_rows;
-#pragma unroll 4
-    GRID_STRIDE(row, f.train_rows) {
-        int leaf = __ldg(f.leaf_of + row), i = leaf * copies + (threadIdx.x & copies - 1);
-        u64 g = __float2ll_rz(__ldg(f.g + start + row) * scales.x), h = __float2ll_rz(__ldg(f.h + start + row) * scales.y);
+    struct Row {
+        int leaf;
+        float g, h;
+    };
+    each_row(f.train_rows, [&](int row) { return Row{f.leaf_of[row], f.g[start + row], f.h[start + row]}; }, [&](int, Row r) {
+        int i = r.leaf * copies + (threadIdx.x & copies - 1);
+        u64 g = __float2ll_rz(r.g * scales.x), h = __float2ll_rz(r.h * scales.y);
         if (copies) {
             add_halves(g_low[i], g_high[i], g);
             add_halves(h_low[i], h_high[i], h);
             atomicAdd(&counts[i], 1u);
         } else {
-            add_to_leaf(leaf, g, h, 1);
+            add_to_leaf(r.leaf, g, h, 1);
         }
-    }
+    });
     __syncthreads();
     BLOCK_STRIDE(leaf, leaves) {
         u64 g = 0, h = 0;
@@ -103,7 +111,7 @@ KERNEL(ROW_THREADS, 4) newton_step(FIT) {
     if (last_block(f)) step_values(f, leaves);
 }
 
-KERNEL(ROW_THREADS, 4) fill_buckets(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) fill_buckets(FIT) {
     GRID_STRIDE(row, f.train_rows) {
         int leaf = f.leaf_of[row];
         unsigned key = __float_as_uint(f.target[row] - f.scores[row]);
@@ -130,14 +138,19 @@ KERNEL(256, 1) narrow_quantiles(FIT) {
 }
 
 // Sets the scores, or the trial's, to the scores plus factor times the leaves' values.
-KERNEL(ROW_THREADS, 4) add_values(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) add_values(FIT) {
     const double* values = Record(f).values + blockIdx.y;
     size_t start = size_t(f.output + blockIdx.y) * f.rows;
     float* to = (f.at_trial ? f.trial : f.scores) + start;
-    GRID_STRIDE(row, f.at_trial ? f.train_rows : f.rows) to[row] = f.scores[start + row] + float(values[f.leaf_of[row] * f.tree_outputs] * f.factor);
+    struct Row {
+        int leaf;
+        float score;
+    };
+    each_row(f.at_trial ? f.train_rows : f.rows, [&](int row) { return Row{f.leaf_of[row], f.scores[start + row]}; },
+             [&](int row, Row r) { to[row] = r.score + float(__ldg(values + r.leaf * f.tree_outputs) * f.factor); });
 }
 
-KERNEL(ROW_THREADS, 4) copy_scores(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) copy_scores(FIT) {
     size_t start = size_t(blockIdx.y) * f.rows;
     GRID_STRIDE(row, f.train_rows) f.trial[start + row] = f.scores[start + row];
 }

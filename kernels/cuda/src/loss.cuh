@@ -56,7 +56,7 @@ __device__ inline float loss_value(int loss, float parameter, float score, float
     }
 }
 
-struct Softmax {
+struct __align__(8) Softmax {
     float largest, sum;
 };
 
@@ -84,28 +84,33 @@ __device__ inline void tally(const Fit& f, Sums own, Sums* sums) {
 }
 
 // The grid's y is the output.
-KERNEL(ROW_THREADS, 4) derive(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) derive(FIT) {
     size_t k = blockIdx.y;
     const float* scores = (f.at_trial ? f.trial : f.scores) + k * f.rows;
     Sums own = {};
-    GRID_STRIDE(row, f.train_rows) {
-        float score = scores[row], target = f.target[row], weight = f.weight[row];
+    struct Row {
+        float score, target, weight;
+        Softmax softmax;
+    };
+    auto load = [&](int row) {
+        return Row{scores[row], f.target[row], f.weight[row], f.loss == SOFTMAX ? reinterpret_cast<Softmax*>(f.softmax_sums)[row] : Softmax{}};
+    };
+    each_row(f.train_rows, load, [&](int row, Row r) {
         Derivatives d;
         if (f.loss == SOFTMAX) {
-            Softmax s = reinterpret_cast<Softmax*>(f.softmax_sums)[row];
-            float p = exp32(score - s.largest) * (1 / s.sum);
-            d = {float(int(target) == k) - p, p * (1 - p) * f.hessian_factor};
+            float p = exp32(r.score - r.softmax.largest) * (1 / r.softmax.sum);
+            d = {float(int(r.target) == k) - p, p * (1 - p) * f.hessian_factor};
         } else {
-            d = derivatives(f.loss, f.loss_parameter, score, target);
+            d = derivatives(f.loss, f.loss_parameter, r.score, r.target);
         }
-        own.g += units(f.g[k * f.train_rows + row] = clamp(d.g * weight, f.limit));
-        own.h += units(f.h[k * f.train_rows + row] = clamp(d.h * weight, f.limit));
-    }
+        own.g += units(f.g[k * f.train_rows + row] = clamp(d.g * r.weight, f.limit));
+        own.h += units(f.h[k * f.train_rows + row] = clamp(d.h * r.weight, f.limit));
+    });
     tally(f, own, f.magnitudes);
 }
 
 // The grid's y is 0 for the measured training rows, and 1 for the validation rows.
-KERNEL(ROW_THREADS, 4) measure(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) measure(FIT) {
     bool valid = blockIdx.y;
     u64 coarse = 0, fine = 0;
     GRID_STRIDE(i, valid ? f.rows - f.train_rows : f.measured_rows) {

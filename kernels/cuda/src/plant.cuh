@@ -27,7 +27,7 @@ KERNEL(MVS_PROBES, 1) fit_threshold(FIT) {
 }
 
 // Sets the rows' weights, and lists those that have one. A block owns runs of PARTITION_ROWS rows.
-KERNEL(ROW_THREADS, 4) draw_rows(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) draw_rows(FIT) {
     constexpr int each = PARTITION_ROWS / ROW_THREADS;
     __shared__ int start;
     Stream draws = stream(f, FOR_ROWS);
@@ -57,17 +57,16 @@ KERNEL(ROW_THREADS, 4) draw_rows(FIT) {
 
 __device__ inline Derivatives drawn_derivatives(const Fit& f, int row) {
     size_t i = size_t(f.output + blockIdx.y) * f.train_rows + row;
-    float weight = f.bootstrap == NO_BOOTSTRAP ? 1 : f.row_weights[row];
+    if (f.bootstrap == NO_BOOTSTRAP) return {f.g[i], f.h[i]};
+    float weight = f.row_weights[row];
     return {clamp(f.g[i] * weight, f.limit), clamp(f.h[i] * weight, f.limit)};
 }
 
 // The grid's y is the tree's output, here and below.
-KERNEL(ROW_THREADS, 4) tally_drawn(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) tally_drawn(FIT) {
     Sums own = {};
-    GRID_STRIDE(row, f.train_rows) {
-        Derivatives d = drawn_derivatives(f, row);
-        own = {own.g + units(d.g), own.h + units(d.h)};
-    }
+    each_row(f.train_rows, [&](int row) { return drawn_derivatives(f, row); },
+             [&](int, Derivatives d) { own = {own.g + units(d.g), own.h + units(d.h)}; });
     tally(f, own, f.drawn_magnitudes);
 }
 
@@ -84,14 +83,12 @@ __device__ inline void plant_root(const Fit& f, const Sums* magnitudes) {
     s.drawn = 0;
 }
 
-KERNEL(ROW_THREADS, 4) round_rows(FIT) {
+KERNEL(ROW_THREADS, ROW_BLOCKS) round_rows(FIT) {
     const Sums* magnitudes = f.bootstrap == NO_BOOTSTRAP ? f.magnitudes + f.output : f.drawn_magnitudes;
     Rules rules = new_scales(f, magnitudes);
     Stream draws = stream(f, FOR_ROUNDING).fork(blockIdx.y);
-#pragma unroll 2
-    GRID_STRIDE(row, f.train_rows) {
-        Derivatives d = drawn_derivatives(f, row);
+    each_row(f.train_rows, [&](int row) { return drawn_derivatives(f, row); }, [&](int row, Derivatives d) {
         f.cells[size_t(blockIdx.y) * f.train_rows + row] = round_cell(d.g * rules.g_scale, d.h * rules.h_scale, draws.draw(row));
-    }
+    });
     if (blockIdx.x + blockIdx.y + threadIdx.x == 0) plant_root(f, magnitudes);
 }

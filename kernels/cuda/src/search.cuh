@@ -2,30 +2,30 @@
 #pragma once
 #include "gain.cuh"
 
-// Each leaf seeks its own split. The grid's x is a leaf; a warp owns WARP_BINS bins of a piece.
-KERNEL(ROW_THREADS, 4) search_leaves(FIT) {
-    constexpr int sharing = PIECE_BINS / WARP_BINS, warps = ROW_THREADS / LANES;
+// Each leaf seeks its own split. The grid's x is a leaf and its y a group; warps stride over the bins.
+KERNEL(ROW_THREADS, 3) search_leaves(FIT) {
+    constexpr int warps = ROW_THREADS / LANES;
+    Group group = f.groups[blockIdx.y];
+    Column column = f.columns[blockIdx.y * LANES + lane()];
+    Rules rules = f.state->rules;
     Tile tile(f, f.state->searched);
     if (blockIdx.x >= tile.size) return;
-    Rules rules = f.state->rules;
     int leaf = f.searched[tile.first + blockIdx.x];
     Leaf& l = f.leaves[leaf];
-    int slot = l.slot;
+    Lane cells(f, l.slot, group.line, group.bins, lane());
 
     u64 best = 0;
-    for (int task = blockIdx.y * warps + warp(); task < f.piece_count * sharing; task += gridDim.y * warps) {
-        Piece piece = f.pieces[task / sharing];
-        Column column = f.columns[piece.group * LANES + lane()];
-        int first = piece.first_bin + task % sharing * WARP_BINS;
-        if (first >= piece.bins || column.index < 0 || !allows(f, column, leaf)) continue;
-        float noise = bonus(f, rules, column.index, leaf);
+    if (column.index >= 0 && allows(f, column, leaf)) {
+        Luck luck = luck_of(f, rules, column, leaf);
         for (int low = 0; low < 2; low++) {
             if (!(column.tries >> low & 1)) continue;
-            Gain gains[WARP_BINS];
-            rate(gains, f, rules, Lane(f, slot, piece.line, piece.bins, lane()), low, first, column.monotone, l);
+            for (int first = (blockIdx.z * warps + warp()) * WARP_BINS; first < group.bins; first += gridDim.z * warps * WARP_BINS) {
+                Gain gains[WARP_BINS];
+                rate(gains, f, rules, cells, low, first, column.monotone, l);
 #pragma unroll
-            for (int j = 0; j < WARP_BINS; j++)
-                best = max(best, candidate(gains[j].gain, column, noise, low, min(first + j, piece.bins - 1)));
+                for (int j = 0; j < WARP_BINS; j++)
+                    best = max(best, candidate(gains[j].gain, column, luck, low, min(first + j, group.bins - 1)));
+            }
         }
     }
     best = warp_reduce(best, Larger());
@@ -69,8 +69,8 @@ KERNEL(LEVEL_THREADS, 2) search_level(FIT) {
     }
     u64 best = 0;
     if (owner) {
-        float noise = bonus(f, rules, column.index, 0);
-        best = max(candidate(sums.x, column, noise, 0, bin), candidate(sums.y, column, noise, 1, bin));
+        Luck luck = luck_of(f, rules, column, 0);
+        best = max(candidate(sums.x, column, luck, 0, bin), candidate(sums.y, column, luck, 1, bin));
     }
     best = block_reduce(best, Larger());
     if (threadIdx.x == 0 && best) atomicMax(&f.state->best, best);
