@@ -76,7 +76,9 @@ def main() -> None:
     def measure(name: str, *settings: str) -> Outcome:
         flags = [f"--device={args.device}", *settings]
         runs = [run(args.podium, args.data_dir / name, flags, seed) for seed in range(args.seeds)]
-        return Outcome(geometric_mean(r.loss for r in runs), fmean(r.seconds for r in runs), fmean(r.trees for r in runs))
+        return Outcome(
+            geometric_mean(r.loss for r in runs), fmean(r.seconds for r in runs), fmean(r.trees for r in runs)
+        )
 
     row("set", "rows", "best peer", "CatBoost", "Podium", "over the best", "trees", "seconds", "CatBoost's")
     row(*["---"] * 9)

@@ -34,9 +34,9 @@ def peer_seconds(predict: Predict, layouts: list[Floats], repeats: int) -> float
     return min(min(timeit.repeat(partial(predict, x), number=1, repeat=repeats)) for x in layouts)
 
 
-def podium_seconds(folder: Path, work: str, data: Workload, repeats: int) -> float:
+def podium_seconds(programs: Path, folder: Path, work: str, data: Workload, repeats: int) -> float:
     data.write(folder)
-    command = [folder / "bin/model", work, folder / "model", folder / "test.parquet"]
+    command = [programs / "model", work, folder / "model", folder / "test.parquet"]
     return float(subprocess.check_output([*map(str, command), str(repeats)]))
 
 
@@ -48,22 +48,27 @@ def row(*labels: str, theirs: float, ours: float) -> str:
 def compare(folder: Path, workload: str, peer: str, args: argparse.Namespace) -> str:
     """Prints the rows for prediction, and returns the one for SHAP."""
     data = workloads.make(workload, scale=TRAINING_ROWS / workloads.SHAPES[workload][0])
-    job = Job(data.classes, gpu=False, trees=args.trees, depth=args.depth)
+    job = Job(data.classes, gpu=args.device == "gpu", trees=args.trees, depth=args.depth)
     shape, fit = PEERS[peer]
     predict = fit(data.x, data.y, job)
     data.write(folder)
-    subprocess.check_output(podium_command(folder / "bin/podium", folder, shape, job))
+    subprocess.check_output(podium_command(args.programs / "podium", folder, shape, job))
     for rows, repeats in ((FEW_ROWS, 20 * args.repeats), (args.rows, args.repeats)):
         sized = with_test_rows(data, rows)
         theirs = peer_seconds(predict, [sized.x_test, np.asfortranarray(sized.x_test)], repeats)
-        ours = podium_seconds(folder, "predict", sized, repeats)
+        ours = podium_seconds(args.programs, folder, args.device, sized, repeats)
         print(row(workload, shape, f"{rows:,}", peer, theirs=theirs, ours=ours), flush=True)
 
-    text = subprocess.check_output([folder / "bin/podium", "export", folder / "model"], text=True)
+    if job.gpu:
+        return ""
+    text = subprocess.check_output([args.programs / "podium", "export", folder / "model"], text=True)
     explain = partial(lightgbm.Booster(model_str=text).predict, pred_contrib=True)
     few = with_test_rows(data, FEW_ROWS)
     return row(
-        workload, shape, theirs=peer_seconds(explain, [few.x_test], 1), ours=podium_seconds(folder, "shap", few, 1)
+        workload,
+        shape,
+        theirs=peer_seconds(explain, [few.x_test], 1),
+        ours=podium_seconds(args.programs, folder, "shap", few, 1),
     )
 
 
@@ -75,10 +80,14 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=["catboost", "xgboost", "lightgbm"])
     parser.add_argument("--workloads", nargs="+", choices=workloads.SHAPES, default=["tall", "multi", "regress"])
+    parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    parser.add_argument("--programs", type=Path, help="a folder with cmd/podium and bench/model built, as a GPU needs")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        build = ["go", "build", "-o", f"{name}/bin/", "./cmd/podium", "./bench/model"]
-        subprocess.check_call(build, cwd=Path(__file__).parent.parent)
+        if not args.programs:
+            args.programs = Path(name, "bin")
+            build = ["go", "build", "-o", f"{args.programs}/", "./cmd/podium", "./bench/model"]
+            subprocess.check_call(build, cwd=Path(__file__).parent.parent)
         print(
             f"| prediction, {args.trees} rounds, {THREADS} threads | trees | rows | peer | its time | Podium | ratio |"
         )

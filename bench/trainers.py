@@ -79,7 +79,7 @@ def fit_xgboost(x: Floats, y: Floats, job: Job) -> Predict:
 
         x = cupy.asarray(x)
     model = xgboost.train(params, xgboost.QuantileDMatrix(x, y, max_bin=bins, nthread=THREADS), job.trees)
-    return lambda rows: model.predict(xgboost.DMatrix(rows)) if job.gpu else model.inplace_predict(rows)
+    return lambda rows: model.inplace_predict(cupy.asarray(rows)).get() if job.gpu else model.inplace_predict(rows)
 
 
 def fit_lightgbm(x: Floats, y: Floats, job: Job, quantized: bool = False) -> Predict:

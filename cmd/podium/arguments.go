@@ -32,3 +32,15 @@ func handOver(command *cobra.Command, info kernels.Info) error {
 	}
 	return err
 }
+
+// openDevice returns no device if it fails, or if it has handed the whole command over.
+func openDevice(command *cobra.Command, name string, threads int) (kernels.Device, error) {
+	info, err := devices.Resolve(command.Context(), name)
+	if err != nil {
+		return nil, err
+	}
+	if !devices.Native(info) {
+		return nil, handOver(command, info)
+	}
+	return devices.Open(info, threads)
+}

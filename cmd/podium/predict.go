@@ -14,9 +14,9 @@ import (
 )
 
 type predictFlags struct {
-	out     string
-	shap    bool
-	threads int
+	out, device string
+	shap        bool
+	threads     int
 }
 
 func newPredictCommand() *cobra.Command {
@@ -29,18 +29,24 @@ func newPredictCommand() *cobra.Command {
 The result is CSV: the id column if the model has one, then the predicted value, the probability
 of the class that sorts last, or for multiclass the probability of each class.`,
 		Example: "  podium predict model.podium test.csv --out submission.csv",
-		Args:    cobra.ExactArgs(2),
+		Args:    exactly("MODEL", "TABLE"),
 		RunE: func(command *cobra.Command, args []string) error {
 			return flags.run(command, args[0], args[1])
 		},
 	}
 	command.Flags().StringVar(&flags.out, "out", "", "the `file` to write (default standard output)")
 	command.Flags().BoolVar(&flags.shap, "shap", false, "write each column's SHAP value instead of predictions")
+	command.Flags().StringVar(&flags.device, "device", "cpu", "cpu, gpu or gpu:N; starting a GPU pays only for millions of rows")
 	command.Flags().IntVar(&flags.threads, "threads", 0, "the most threads to use (default all cores)")
 	return command
 }
 
 func (f predictFlags) run(command *cobra.Command, modelPath, tablePath string) error {
+	device, err := openDevice(command, f.device, f.threads)
+	if device == nil {
+		return err
+	}
+	defer device.Close()
 	m, err := model.Open(modelPath)
 	if err != nil {
 		return err
@@ -65,7 +71,7 @@ func (f predictFlags) run(command *cobra.Command, modelPath, tablePath string) e
 		}
 		return writeResult(command, f.out, func(w io.Writer) error { return contributions.WriteCSV(w, ids) })
 	}
-	predictions, err := m.Predict(t, f.threads)
+	predictions, err := m.PredictOn(device, t, f.threads)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"podium/kernels"
-	"podium/kernels/devices"
 	"podium/trainer"
 	"podium/trainer/folds"
 	"podium/trainer/metric"
@@ -68,15 +67,8 @@ func (f *trainFlags) run(command *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	info, err := devices.Resolve(command.Context(), f.device)
-	if err != nil {
-		return err
-	}
-	if !devices.Native(info) {
-		return handOver(command, info)
-	}
-	device, err := devices.Open(info, f.threads)
-	if err != nil {
+	device, err := openDevice(command, f.device, f.threads)
+	if device == nil {
 		return err
 	}
 	defer device.Close()
@@ -103,7 +95,7 @@ func (f *trainFlags) run(command *cobra.Command, path string) error {
 		}
 	}
 
-	report := newTrainReport(data, fit, info)
+	report := newTrainReport(data, fit, device.Info())
 	report.Seconds.Add(seconds, 1)
 	report.Seconds.Total = time.Since(start).Seconds()
 	if f.asJSON {

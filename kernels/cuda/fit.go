@@ -23,8 +23,13 @@ type fit struct {
 	enqueued, collected progress
 
 	recording bool
-	round     []launch
+	round     []recorded
 	graph     *graph
+}
+
+type recorded struct {
+	launch
+	args C.Fit
 }
 
 type progress struct{ trees, rounds int }
@@ -60,16 +65,15 @@ func (f *fit) record(round func()) {
 
 func (f *fit) replay() {
 	for i := range f.round {
-		f.launch(&f.round[i])
+		start(f.queue, &f.round[i].launch, &f.round[i].args)
 	}
 }
 
 func (f *fit) run(l launch) {
-	l.args = f.args
 	if f.recording {
-		f.round = append(f.round, l)
+		f.round = append(f.round, recorded{l, f.args})
 	} else {
-		f.launch(&l)
+		start(f.queue, &l, &f.args)
 	}
 }
 

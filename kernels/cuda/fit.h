@@ -34,6 +34,7 @@ enum {
     WARP_BINS = 4,
     PARTITION_ROWS = 8 * ROW_THREADS,
     MVS_PROBES = 1024,
+    PREDICTED_OUTPUTS = 8,
 };
 
 // A column's bins in row order. The address's lowest bit is set when they take 16 bits.
@@ -109,7 +110,7 @@ typedef struct {
     float mvs_floor, mvs_threshold;
 } State;
 
-// Fit is every kernel's one argument.
+// Fit is the one argument of every kernel that trains.
 typedef struct {
     POINTER(State) state;
     POINTER(const Column) columns;
@@ -162,3 +163,18 @@ typedef struct {
     double factor;
     int output, step, tile, tiles, subtracts, digit, at_trial, first_step, spare_record, block_bins;
 } Fit;
+
+typedef struct __attribute__((aligned(16))) {
+    int64_t first_split, first_value;
+    int root, output, outputs, unused;
+} Tree;
+
+// Forest is the argument of predict.
+typedef struct {
+    POINTER(const Tree) trees;
+    POINTER(const Split) splits;
+    POINTER(const double) values;
+    POINTER(const double) bias;
+    POINTER(double) scores;
+    int rows, tree_count, outputs;
+} Forest;

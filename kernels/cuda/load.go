@@ -52,9 +52,26 @@ func flag(set bool) C.int {
 	return 0
 }
 
+// uploadColumns copies columns to the device, and returns where they are.
+func uploadColumns(q *queue, columns []kernels.Column, rows int) []C.Bins {
+	bins, size := make([]C.Bins, len(columns)), 0
+	for i := range columns {
+		bins[i] = C.Bins(size)
+		size += (rows<<flag(columns[i].Wide != nil) + 255) &^ 255
+	}
+	storage := zeros[uint8](q, size)
+	for i := range columns {
+		bins[i] += storage
+		write(q, bins[i], columns[i].Narrow)
+		write(q, bins[i], columns[i].Wide)
+		bins[i] |= C.Bins(flag(columns[i].Wide != nil))
+	}
+	return bins
+}
+
 func (f *fit) loadColumns() {
 	q, a := f.queue, &f.args
-	f.bins = make([]C.Bins, len(f.Columns))
+	f.bins = uploadColumns(q, f.Columns, f.Rows)
 	homes := make([]int32, len(f.Columns))
 	var columns []C.Column
 	var groups []C.Group
@@ -69,13 +86,9 @@ func (f *fit) loadColumns() {
 			pieces = append(pieces, C.Piece{group: C.int(i), first_bin: bin, bins: group.bins, line: group.line})
 		}
 
-		columnBytes := (f.Rows<<group.wide + 255) &^ 255
-		storage := zeros[uint8](q, len(members)*columnBytes)
-		for lane, index := range members {
-			column, address := &f.Columns[index], storage+C.uint64_t(lane*columnBytes)
-			write(q, address, column.Narrow)
-			write(q, address, column.Wide)
-			f.bins[index], homes[index] = address|C.Bins(group.wide), int32(len(columns))
+		for _, index := range members {
+			column := &f.Columns[index]
+			homes[index] = int32(len(columns))
 			columns = append(columns, C.Column{
 				bins: f.bins[index], groups: C.u64(column.Groups), index: C.int(index), bin_count: C.int(column.Bins),
 				monotone: C.int(column.Monotone), one_hot: flag(column.OneHot),

@@ -49,7 +49,7 @@ func (q *queue) wait() error {
 		return nil
 	case errors.Is(q.err, cu.OutOfMemory):
 		const gib = 1 << 30
-		return fmt.Errorf("%s has too little memory free: the fit needs %.1f GiB of its %.1f; use fewer rows, columns or borders, "+
+		return fmt.Errorf("%s has too little memory free: this needs %.1f GiB of its %.1f; use fewer rows, columns or borders, "+
 			"stop what else runs on it, or use the cpu, which gives the same model", info.ID, float64(q.bytes)/gib, float64(info.MemoryBytes)/gib)
 	}
 	return fmt.Errorf("%s failed: %w", info.ID, q.err)
@@ -105,23 +105,22 @@ func read[T any](q *queue, values []T, address C.uint64_t) {
 
 func byteSize[T any](values []T) int64 { return int64(len(values)) * int64(unsafe.Sizeof(values[0])) }
 
-// A launch is a kernel with its shape and argument.
+// A launch is a kernel with its shape.
 type launch struct {
 	kernel      string
 	grid        [3]int
 	threads     int
 	sharedBytes int
-	args        C.Fit
 }
 
-func (q *queue) launch(l *launch) {
+func start[Args C.Fit | C.Forest](q *queue, l *launch, args *Args) {
 	// Launch copies 8 bytes from each pointer into one array, where the driver finds the whole struct.
-	var words [C.sizeof_Fit / 8]unsafe.Pointer
+	words := make([]unsafe.Pointer, unsafe.Sizeof(*args)/8)
 	for i := range words {
-		words[i] = unsafe.Add(unsafe.Pointer(&l.args), 8*i)
+		words[i] = unsafe.Add(unsafe.Pointer(args), 8*i)
 	}
 	q.do(func() error {
-		err := q.device.functions[l.kernel].Launch(l.grid[0], max(l.grid[1], 1), max(l.grid[2], 1), l.threads, 1, 1, l.sharedBytes, q.stream, words[:])
+		err := q.device.functions[l.kernel].Launch(l.grid[0], max(l.grid[1], 1), max(l.grid[2], 1), l.threads, 1, 1, l.sharedBytes, q.stream, words)
 		if err != nil {
 			return fmt.Errorf("launching %s: %w", l.kernel, err)
 		}

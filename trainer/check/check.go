@@ -3,12 +3,15 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"podium/kernels"
 	"podium/trainer"
 	"podium/trainer/folds"
 	"podium/trainer/params"
+	"podium/trainer/table"
 )
 
 // A Case is one table and one set of parameters.
@@ -35,6 +38,9 @@ func (c *Case) Fingerprints(ctx context.Context, devices []kernels.Device) ([]st
 		}
 		options := trainer.Options{Device: device, Params: p, Threads: device.Info().Threads}
 		fit, err := data.Fit(ctx, c.shape.split(), options)
+		if err == nil {
+			err = checkPredictions(fit, data.Table.Take(c.shape.split().Valid), device)
+		}
 		if err == nil && p.Refit {
 			fit, err = data.Refit(ctx, fit.Params, []int{fit.Trees}, options)
 		}
@@ -44,6 +50,15 @@ func (c *Case) Fingerprints(ctx context.Context, devices []kernels.Device) ([]st
 		fingerprints = append(fingerprints, fit.Model.Fingerprint())
 	}
 	return fingerprints, nil
+}
+
+// checkPredictions has the device predict the validation rows from the model, as the fit did from its bins.
+func checkPredictions(fit *trainer.Fit, valid *table.Table, device kernels.Device) error {
+	predictions, err := fit.Model.PredictOn(device, valid, device.Info().Threads)
+	if err == nil && !slices.Equal(predictions.Values, fit.Valid.Values) {
+		return errors.New("the model predicts otherwise than its fit did")
+	}
+	return err
 }
 
 // check returns what the trainer would refuse in the case.

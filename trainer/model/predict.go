@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"podium/kernels"
 	"podium/kernels/parallel"
 	"podium/trainer/metric"
 	"podium/trainer/table"
@@ -11,7 +12,12 @@ import (
 
 // Predict finds the model's columns in a table by name. The number of threads never changes a bit of the result.
 func (m *Model) Predict(t *table.Table, threads int) (metric.Predictions, error) {
-	scores, err := m.Raw(t, threads)
+	return m.PredictOn(nil, t, threads)
+}
+
+// PredictOn is Predict with the trees walked on a device, which never changes a bit either.
+func (m *Model) PredictOn(device kernels.Device, t *table.Table, threads int) (metric.Predictions, error) {
+	scores, err := m.raw(device, t, threads)
 	if err != nil {
 		return metric.Predictions{}, err
 	}
@@ -24,18 +30,19 @@ func (m *Model) Predict(t *table.Table, threads int) (metric.Predictions, error)
 }
 
 // Raw returns the scores before the link, baseline included, row after row.
-func (m *Model) Raw(t *table.Table, threads int) ([]float64, error) {
+func (m *Model) Raw(t *table.Table, threads int) ([]float64, error) { return m.raw(nil, t, threads) }
+
+func (m *Model) raw(device kernels.Device, t *table.Table, threads int) ([]float64, error) {
 	baseline, err := m.baseline(t)
 	if err != nil {
 		return nil, err
 	}
 	var sum []float64
 	for _, member := range m.compile(threads) {
-		inputs, err := member.inputs(t, threads)
+		scores, err := member.scores(device, t, threads)
 		if err != nil {
 			return nil, err
 		}
-		scores := member.forest.PredictFrom(inputs, t.Rows, member.Bias, threads)
 		for i, earlier := range sum {
 			scores[i] += earlier
 		}
@@ -52,6 +59,21 @@ func (m *Model) Raw(t *table.Table, threads int) ([]float64, error) {
 		}
 	}
 	return sum, nil
+}
+
+func (m *compiledMember) scores(device kernels.Device, t *table.Table, threads int) ([]float64, error) {
+	if predictor, ok := device.(kernels.Predictor); ok {
+		columns, err := m.Encoder.Bin(t, threads)
+		if err != nil {
+			return nil, err
+		}
+		return predictor.Predict(m.Trees, columns, t.Rows, m.Bias)
+	}
+	inputs, err := m.inputs(t, threads)
+	if err != nil {
+		return nil, err
+	}
+	return m.forest.PredictFrom(inputs, t.Rows, m.Bias, threads), nil
 }
 
 // baseline returns each row's baseline, or nil if the model has none.

@@ -5,3 +5,4 @@
 #include "search.cuh"
 #include "growth.cuh"
 #include "leaves.cuh"
+#include "predict.cuh"
