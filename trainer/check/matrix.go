@@ -180,6 +180,7 @@ func randomCase(seed int) Case {
 	}
 	if s.classes == 100 { // keeps the plain Go kernels quick
 		s.rows, s.numbers = min(s.rows, 150), min(s.numbers, 5)
+		s.mixed = s.mixed && all["depth"].(int) <= 3
 	}
 	for range 6 {
 		v := choose(c, variations...)
