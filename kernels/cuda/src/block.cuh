@@ -54,7 +54,7 @@ __device__ inline u64 block_reduce(u64 value, Combine combine) {
 
 // Returns total plus the values of the threads before this one, and adds all ROW_THREADS values to total.
 __device__ inline int block_scan(int value, int& total) {
-    __shared__ int parts[ROW_THREADS / LANES];
+    __shared__ __align__(16) int parts[ROW_THREADS / LANES];  // so that a wide load reads no neighbour
     int through = value;
     for (int distance = 1; distance < LANES; distance *= 2) {
         int below = __shfl_up_sync(WHOLE_WARP, through, distance);
