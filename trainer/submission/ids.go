@@ -7,9 +7,9 @@ import (
 	"podium/trainer/table"
 )
 
-// matchRows finds, for each wanted id, the one row of have with that id. The names are for messages.
+// MatchRows finds, for each wanted id, the one row of have with that id. The names are for messages.
 // An id that only differs as 1.0 does from 1 matches if no id is exactly the same.
-func matchRows(wanted, have *table.Column, wantedName, haveName string) ([]int32, error) {
+func MatchRows(wanted, have *table.Column, wantedName, haveName string) ([]int32, error) {
 	if _, err := indexRows(wanted, wantedName); err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ func Score(solutionPath, submissionPath string, m metric.Metric) (Result, error)
 	}
 	result.Notices = append(result.Notices, submitted.Notices...)
 	truth := solution.values[0]
-	rows, err := matchRows(solution.ids, submitted.ids, solutionName, submissionName)
+	rows, err := MatchRows(solution.ids, submitted.ids, solutionName, submissionName)
 	if err != nil {
 		return result, err
 	}

@@ -70,7 +70,7 @@ func (l Layout) withID(cells []string, id string) []string {
 // rows gives the predicted row for each line of the file.
 func (c Content) rows() ([]int32, error) {
 	if c.Order != nil && c.IDs != nil && !sameIDs(c.Order, c.IDs) {
-		return matchRows(c.Order, c.IDs, "the sample submission", "the test table")
+		return MatchRows(c.Order, c.IDs, "the sample submission", "the test table")
 	}
 	rows := make([]int32, c.Predictions.Rows())
 	if ids := cmp.Or(c.Order, c.IDs); ids != nil && ids.Len() != len(rows) {
