@@ -2,11 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { queryClient } from "./cache";
 import { byId, client, send } from "./client";
-import type { CompetitionChange, NewFoldScheme, NewRuns, Run } from "./types";
+import type { CompetitionChange, CompetitionDetail, NewFoldScheme, NewRuns, Run } from "./types";
 import { upload } from "./upload";
 
 /** A change that stays pending until what is on screen has been fetched again. */
-function useChange<Input, Output>(mutationFn: (input: Input) => Promise<Output>) {
+export function useChange<Input, Output>(mutationFn: (input: Input) => Promise<Output>) {
   return useMutation({ mutationFn, onSettled: () => queryClient.invalidateQueries() });
 }
 
@@ -23,7 +23,7 @@ export function useUpload(competitionId?: number) {
     if (name) form.append("name", name);
     for (const file of files) form.append("files", file);
     setProgress(0);
-    return upload(competitionId ? `/competitions/${competitionId}/files` : "/competitions", form, setProgress);
+    return upload<CompetitionDetail>(competitionId ? `/competitions/${competitionId}/files` : "/competitions", form, setProgress);
   });
   return { ...change, progress };
 }

@@ -1,8 +1,8 @@
 import { apiRoot, refusal, unreachable } from "./client";
-import type { CompetitionDetail, Problem } from "./types";
+import type { Problem } from "./types";
 
 /** Posts files with XMLHttpRequest, since fetch reports no upload progress. */
-export function upload(path: string, form: FormData, onProgress: (share: number) => void): Promise<CompetitionDetail> {
+export function upload<T>(path: string, form: FormData, onProgress: (share: number) => void): Promise<T> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", apiRoot + path);
@@ -10,7 +10,7 @@ export function upload(path: string, form: FormData, onProgress: (share: number)
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onerror = () => reject(unreachable());
     request.onload = () => {
-      if (request.status < 300) resolve(request.response as CompetitionDetail);
+      if (request.status < 300) resolve(request.response as T);
       else reject(refusal(request.response as Problem | null, request.status));
     };
     request.send(form);
