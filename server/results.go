@@ -3,10 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -56,11 +54,7 @@ func (s *server) decodeFile(ctx context.Context, id int64, role string, into any
 	if err != nil || run.File(role) == "" {
 		return err
 	}
-	content, err := os.ReadFile(s.store.Path(run.File(role)))
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(content, into)
+	return s.decodeJSON(run.File(role), into)
 }
 
 func (s *server) features(ctx context.Context, input *byID) (features api.Features, err error) {
@@ -87,8 +81,8 @@ func (s *server) borders(ctx context.Context, input *struct {
 }
 
 func (s *server) explanation(ctx context.Context, input *struct {
-	ID   int64   `path:"id"`
-	Wait float64 `query:"wait" minimum:"0" maximum:"600" doc:"Seconds for which to hold the answer back, until it is ready."`
+	ID int64 `path:"id"`
+	Waiting
 }) (explanation api.Explanation, err error) {
 	err = s.await(ctx, input.Wait, func() (bool, error) {
 		// The job comes first: once it is finished, its file is there.
@@ -113,8 +107,10 @@ func (s *server) download(ctx context.Context, input *struct {
 		return nil, err
 	case run.State != store.Finished:
 		return nil, run.ErrUnfinished()
+	case run.Kind != store.TrainedRun && input.Role == store.ModelFile:
+		return nil, run.ErrUntrained("model file")
 	case run.File(input.Role) == "":
-		return nil, huma.Error404NotFound(fmt.Sprintf("run %d has no test predictions, as its competition had no test file", run.ID))
+		return nil, huma.Error404NotFound(fmt.Sprintf("run %d has no test predictions, as it was made without a test file", run.ID))
 	}
 	name, contentType := fmt.Sprintf("run-%d-%s.csv", run.ID, input.Role), "text/csv; charset=utf-8"
 	if input.Role == store.ModelFile {

@@ -22,6 +22,8 @@ func (s *server) runRoutes(routes huma.API) {
 	route(routes, "POST /runs/{id}/cancel", "Cancel a run", s.cancelRun)
 	route(routes, "POST /runs/{id}/clone", "Queue a run again with changes", s.cloneRun, created)
 	deletion(routes, "DELETE /runs/{id}", "Delete a run", s.store.DeleteRun)
+	route(routes, "POST /competitions/{id}/blends", "Queue a blend", s.queueBlend, created)
+	s.taskRoutes(routes)
 }
 
 func (s *server) listRuns(ctx context.Context, input *byID) ([]api.Run, error) {
@@ -84,6 +86,9 @@ func (s *server) cloneRun(ctx context.Context, input *withBody[*api.NewRuns]) ([
 	if err != nil {
 		return nil, err
 	}
+	if original.Kind != store.TrainedRun {
+		return nil, original.ErrUntrained("parameters to train with")
+	}
 	request := *cmp.Or(input.Body, &api.NewRuns{})
 	for name, values := range axesOf(request) {
 		// Under a peer's name, a change would contradict the original's setting unless that goes.
@@ -122,7 +127,7 @@ func (s *server) describeRun(r *store.Run, jobs []*store.Job) api.Run {
 	run := api.Run{
 		ID: r.ID, CompetitionID: r.CompetitionID, Kind: r.Kind, Name: r.Name, State: r.State, Error: r.Error,
 		Device: r.Device.ID, DeviceKind: r.Device.Kind, DeviceName: r.Device.Name,
-		Metric: r.Metric, FoldScheme: r.FoldScheme.Name, Params: r.Params, Outcome: r.Outcome,
+		Metric: r.Metric, FoldScheme: r.FoldScheme.Name, Params: r.Params, Outcome: r.Outcome, Marks: r.Marks,
 		CreatedAt: r.CreatedAt, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt,
 	}
 	switch r.State {

@@ -69,6 +69,13 @@ func (s *server) assign(c *gin.Context, ticket store.Ticket) error {
 	if err != nil {
 		return err
 	}
+	if job.Kind == store.TaskJob {
+		task, err := s.store.Task(c.Request.Context(), job.TaskID)
+		if err == nil {
+			c.JSON(http.StatusOK, api.Assignment{Kind: job.Kind, Task: task.Kind, Request: task.Request, Data: task.Data, Folds: task.Folds})
+		}
+		return err
+	}
 	run, err := s.store.Run(c.Request.Context(), job.RunID)
 	if err != nil {
 		return err
@@ -76,6 +83,10 @@ func (s *server) assign(c *gin.Context, ticket store.Ticket) error {
 	assignment := api.Assignment{
 		Kind: job.Kind, Fold: job.Fold, Title: job.Title(), Alone: job.Deaths > 0,
 		Data: run.Data, Params: run.Params, Folds: run.FoldScheme.Hash, Notices: run.Report.Notices,
+		Blend: run.Report.Blend, Files: map[string]string{},
+	}
+	for _, file := range run.Files {
+		assignment.Files[file.Role] = file.Hash
 	}
 	if job.Kind != store.FoldJob {
 		jobs, err := s.store.Jobs(c.Request.Context(), run.ID)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -25,14 +26,22 @@ const (
 	ExplainJob  JobKind = "explain"
 )
 
+// A blend and a task are one job each.
+const (
+	BlendJob JobKind = "blend"
+	TaskJob  JobKind = "task"
+)
+
 // Trains says whether such a job fits a model.
 func (k JobKind) Trains() bool { return k == FoldJob || k == RefitJob }
 
-// A Job is one step of a run, for one worker.
+// A Job is one step of a run, or a task, for one worker.
 type Job struct {
-	ID    int64
-	RunID int64
-	Kind  JobKind
+	ID int64
+	// One of RunID and TaskID is 0.
+	RunID  int64 `gorm:"<-:create;default:null"`
+	TaskID int64 `gorm:"<-:create;default:null"`
+	Kind   JobKind
 	// Fold counts from 0.
 	Fold    int
 	Device  string
@@ -42,7 +51,7 @@ type Job struct {
 	// Deaths counts the workers that died or froze while on this job.
 	Deaths  int
 	RiverID int64
-	// Output is the hash of the file that a fit leaves for later steps.
+	// Output is the hash of the file that a fit leaves for later steps, or of a task's result.
 	Output string
 	Result *FitResult `gorm:"serializer:json"`
 	Curve  Curve      `gorm:"serializer:gob"`
@@ -80,7 +89,7 @@ type Delivery struct {
 	Files map[string]string `json:"-"`
 }
 
-// OutputFile is the role of the one file that a fit delivers.
+// OutputFile is the role of the one file that a fit or a task delivers.
 const OutputFile = "output"
 
 // Ticket returns the ticket of the job's latest attempt.
@@ -91,7 +100,7 @@ func (j *Job) Title() string {
 	if j.Kind == FoldJob {
 		return fmt.Sprintf("Fold %d", j.Fold+1)
 	}
-	return map[JobKind]string{RefitJob: "The refit", AssembleJob: "The assembly", ExplainJob: "The SHAP summary"}[j.Kind]
+	return map[JobKind]string{RefitJob: "The refit", AssembleJob: "The assembly", ExplainJob: "The SHAP summary", BlendJob: "The blend"}[j.Kind]
 }
 
 // Jobs lists a run's jobs without their curves: the folds in order, then the later steps.
@@ -141,7 +150,7 @@ func (s *Store) changeJob(ctx context.Context, ticket Ticket, change func(*trans
 // StartJob records that work on a job begins. A run's first job also starts the run.
 func (s *Store) StartJob(ctx context.Context, ticket Ticket, device kernels.Info, version string) error {
 	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
-		started := tx.Model(&Run{ID: job.RunID}).Where("state = ?", Queued).
+		started := tx.Model(&Run{}).Where("id = ? AND state = ?", job.RunID, Queued).
 			Updates(&Run{State: Running, StartedAt: new(now()), Device: device, Version: version})
 		err := errors.Join(started.Error, tx.Model(job).Update("state", Running).Error)
 		if err != nil || started.RowsAffected == 0 {
@@ -155,7 +164,7 @@ func (s *Store) StartJob(ctx context.Context, ticket Ticket, device kernels.Info
 func (s *Store) FinishJob(ctx context.Context, ticket Ticket, delivery *Delivery) error {
 	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
 		job.State, job.Result, job.Curve, job.Output = Finished, delivery.Result, delivery.Curve, delivery.Files[OutputFile]
-		if err := errors.Join(tx.Save(job).Error, tx.log(job.RunID, delivery.Log...)); err != nil {
+		if err := errors.Join(tx.Save(job).Error, tx.log(job.RunID, delivery.Log...)); err != nil || job.Kind == TaskJob {
 			return err
 		}
 		if job.Kind.Trains() {
@@ -174,13 +183,12 @@ func (s *Store) FinishJob(ctx context.Context, ticket Ticket, delivery *Delivery
 }
 
 func (tx *transaction) queueNextStep(finished *Job) error {
-	var unfinished int64
-	err := tx.Model(&Job{}).Where("run_id = ? AND state <> ?", finished.RunID, Finished).Count(&unfinished).Error
-	if err != nil || unfinished > 0 {
+	jobs, err := findJobs(tx.Select("state").Where("run_id = ?", finished.RunID))
+	if err != nil || slices.ContainsFunc(jobs, func(job *Job) bool { return job.State != Finished }) {
 		return err
 	}
-	run, err := find[Run](tx.Select("refit"), "run", finished.RunID)
-	if err != nil {
+	run, err := find[Run](tx.Select("id", "refit", "fold_scheme_id").Preload("FoldScheme"), "run", finished.RunID)
+	if err != nil || len(jobs) < run.FoldScheme.Count {
 		return err
 	}
 	next := &Job{RunID: finished.RunID, Kind: AssembleJob, Device: finished.Device}
@@ -193,8 +201,8 @@ func (tx *transaction) queueNextStep(finished *Job) error {
 func (tx *transaction) finishRun(id int64, delivery *Delivery) error {
 	// The last fold's output stays until the run is explained.
 	var lastFold int64
-	err := tx.Model(&Job{}).Select("max(id)").Where("run_id = ? AND kind = ?", id, FoldJob).Scan(&lastFold).Error
-	return errors.Join(err, tx.dropOutputs(id, lastFold), tx.Model(&Run{ID: id}).
+	err := tx.Model(&Job{}).Select("coalesce(max(id), 0)").Where("run_id = ? AND kind = ?", id, FoldJob).Scan(&lastFold).Error
+	return errors.Join(err, tx.dropOutputs(id, lastFold), tx.dropMemberFiles(id), tx.Model(&Run{ID: id}).
 		Updates(&Run{State: Finished, FinishedAt: new(now()), Outcome: delivery.Outcome, Report: delivery.Report}).Error)
 }
 
@@ -214,7 +222,7 @@ func (s *Store) FailJob(ctx context.Context, ticket Ticket, cause string) error 
 func (tx *transaction) fail(job *Job, cause string) error {
 	job.State, job.Error = Failed, cause
 	err := errors.Join(tx.dequeue(job.ID), tx.Save(job).Error, tx.log(job.RunID, job.Title()+" failed: "+cause))
-	if err != nil || job.Kind == ExplainJob {
+	if err != nil || job.Kind == ExplainJob || job.Kind == TaskJob {
 		return err
 	}
 	return tx.stopRun(job.RunID, Failed, cause)
@@ -230,9 +238,12 @@ func (s *Store) Explain(ctx context.Context, id int64, device string) (*Job, err
 		return &job, err
 	}
 	return &job, s.write(ctx, func(tx *transaction) error {
-		run, err := find[Run](tx.Select("id", "state"), "run", id)
+		run, err := find[Run](tx.Select("id", "kind", "state"), "run", id)
 		if err != nil {
 			return err
+		}
+		if run.Kind != TrainedRun {
+			return run.ErrUntrained("SHAP summary")
 		}
 		if run.State != Finished {
 			return run.ErrUnfinished()

@@ -29,10 +29,14 @@ var activeStates = []State{Queued, Running}
 // Active says whether work is still to come.
 func (s State) Active() bool { return s == Queued || s == Running }
 
-// TrainedRun is the kind of a run that Podium's trainer fits.
-const TrainedRun = "trained"
+// The kinds of run: fitted by Podium's trainer, blended from other runs, or made elsewhere.
+const (
+	TrainedRun  = "trained"
+	BlendRun    = "blend"
+	UploadedRun = "uploaded"
+)
 
-// A Run is one set of parameters, cross-validated on one device.
+// A Run is a model's predictions on a scheme's folds. Most come from one set of parameters on one device.
 type Run struct {
 	ID            int64
 	CompetitionID int64
@@ -54,6 +58,7 @@ type Run struct {
 	Data                  Data   `gorm:"serializer:json"`
 	Report                Report `gorm:"serializer:json"`
 	Files                 []RunFile
+	Marks                 Marks
 }
 
 // An Outcome is the part of a finished run's results that lists show.
@@ -75,6 +80,7 @@ type Report struct {
 	Notices           []string       `json:"notices"`
 	PeakMemoryBytes   int64          `json:"peak_memory_bytes" doc:"The most that the worker process held during the run."`
 	DeviceMemoryBytes int64          `json:"device_memory_bytes" doc:"The most that one fit held on the device."`
+	Blend             *Blend         `json:"blend,omitempty"`
 }
 
 // The roles of a run's files.
@@ -109,6 +115,11 @@ func (r *Run) ErrUnfinished() error {
 	return Conflict(fmt.Sprintf("only a finished run has results, and the state of run %d is %s", r.ID, r.State))
 }
 
+// ErrUntrained refuses a request for something that only comes from training in Podium.
+func (r *Run) ErrUntrained(thing string) error {
+	return Conflict(fmt.Sprintf("run %d has no %s, since it is not one that Podium trained (its kind is %s)", r.ID, thing, r.Kind))
+}
+
 // A LogLine is one event in a run's life.
 type LogLine struct {
 	ID      int64     `json:"-"`
@@ -117,36 +128,81 @@ type LogLine struct {
 	Message string    `json:"message"`
 }
 
-// CreateRuns queues all the runs or none, each with a job for every fold.
+// CreateRuns queues all the runs or none.
 func (s *Store) CreateRuns(ctx context.Context, runs []*Run) error {
 	return s.write(ctx, func(tx *transaction) error {
 		for _, run := range runs {
-			run.State, run.FoldSchemeID = Queued, run.FoldScheme.ID
-			err := tx.Omit("FoldScheme").Create(run).Error
-			if errors.Is(err, gorm.ErrForeignKeyViolated) {
-				return Conflict("the run's competition or fold scheme has just been deleted")
-			} else if err != nil {
+			if err := tx.createRun(run, run.FoldScheme.Count); err != nil {
 				return err
-			}
-			queued := fmt.Sprintf("Queued for %s, on the folds %q.", run.Device.ID, run.FoldScheme.Name)
-			if err := tx.log(run.ID, append([]string{queued}, run.Report.Notices...)...); err != nil {
-				return err
-			}
-			for fold := range run.FoldScheme.Count {
-				if err := tx.enqueue(&Job{RunID: run.ID, Kind: FoldJob, Fold: fold, Device: run.Device.ID}); err != nil {
-					return err
-				}
 			}
 		}
 		return nil
 	})
 }
 
+// AddFinishedRuns saves runs that come with their results and files.
+func (s *Store) AddFinishedRuns(ctx context.Context, line string, runs ...*Run) error {
+	return s.write(ctx, func(tx *transaction) error {
+		for _, run := range runs {
+			run.FinishedAt = new(now())
+			if err := tx.insertRun(run, Finished, line); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// createRun queues a blend, or a run's first folds. If those are not all, the run then waits for queueFolds or stopRun.
+func (tx *transaction) createRun(run *Run, folds int) error {
+	if run.Kind == BlendRun {
+		return tx.createBlend(run)
+	}
+	if err := tx.insertRun(run, Queued, fmt.Sprintf("Queued for %s, on the folds %q.", run.Device.ID, run.FoldScheme.Name)); err != nil {
+		return err
+	}
+	return tx.queueFolds(run, folds)
+}
+
+// queueFolds queues those of an unfinished run's first folds that have no job yet.
+func (tx *transaction) queueFolds(run *Run, folds int) error {
+	var queued int64
+	if err := tx.Model(&Job{}).Where("run_id = ? AND kind = ?", run.ID, FoldJob).Count(&queued).Error; err != nil {
+		return err
+	}
+	for fold := int(queued); fold < folds; fold++ {
+		if err := tx.enqueue(&Job{RunID: run.ID, Kind: FoldJob, Fold: fold, Device: run.Device.ID}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// insertRun saves a new run, and starts its log with a line and its notices.
+func (tx *transaction) insertRun(run *Run, state State, line string) error {
+	run.State, run.FoldSchemeID = state, run.FoldScheme.ID
+	if run.Params == nil {
+		run.Params = map[string]any{}
+	}
+	err := tx.Omit("FoldScheme", "Marks").Create(run).Error
+	if errors.Is(err, gorm.ErrForeignKeyViolated) {
+		return Conflict("the run's competition or fold scheme has just been deleted")
+	} else if err != nil {
+		return err
+	}
+	if len(run.Marks.Tags) > 0 {
+		if err := tx.saveMarks(run); err != nil {
+			return err
+		}
+	}
+	return tx.log(run.ID, append([]string{line}, run.Report.Notices...)...)
+}
+
 // Run returns the whole of a run.
 func (s *Store) Run(ctx context.Context, id int64) (run *Run, err error) {
 	// One snapshot, so that a finished run always comes with its files.
 	err = s.read(ctx).Transaction(func(db *gorm.DB) error {
-		run, err = find[Run](db.Preload("FoldScheme").Preload("Files"), "run", id)
+		run, err = find[Run](db.Preload("FoldScheme").Preload("Files").Preload("Marks"), "run", id)
 		return err
 	})
 	return run, err
@@ -160,7 +216,10 @@ func (s *Store) Runs(ctx context.Context, competition int64) ([]*Run, error) {
 	var runs []*Run
 	err := s.read(ctx).Preload("FoldScheme").Omit("data", "report").
 		Where("competition_id = ?", competition).Order("id DESC").Find(&runs).Error
-	return runs, err
+	if err != nil {
+		return nil, err
+	}
+	return runs, s.addMarks(ctx, competition, runs)
 }
 
 // CountRuns counts a competition's runs by state.
@@ -211,7 +270,11 @@ func (s *Store) Log(ctx context.Context, run int64) ([]LogLine, error) {
 	return lines, err
 }
 
+// log adds lines to a run's log. A task's job has no run, and so no log.
 func (tx *transaction) log(run int64, messages ...string) error {
+	if run == 0 {
+		return nil
+	}
 	for _, message := range messages {
 		if err := tx.Create(&LogLine{RunID: run, Time: now(), Message: message}).Error; err != nil {
 			return err
@@ -241,6 +304,7 @@ func (tx *transaction) stopRun(id int64, state State, cause string) error {
 		tx.dequeue(unfinished().Select("id")),
 		unfinished().Update("state", Cancelled).Error,
 		tx.dropOutputs(id, 0),
+		tx.dropMemberFiles(id),
 		tx.Model(&Run{ID: id}).Updates(map[string]any{"state": state, "error": cause, "finished_at": now()}).Error,
 	)
 }

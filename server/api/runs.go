@@ -31,7 +31,7 @@ type NewRuns struct {
 type Run struct {
 	ID            int64          `json:"id"`
 	CompetitionID int64          `json:"competition_id"`
-	Kind          string         `json:"kind" enum:"trained"`
+	Kind          string         `json:"kind" enum:"trained,blend,uploaded"`
 	Name          string         `json:"name"`
 	State         store.State    `json:"state" enum:"queued,running,finished,failed,cancelled"`
 	Error         string         `json:"error" doc:"Why the run failed."`
@@ -42,6 +42,7 @@ type Run struct {
 	FoldScheme    string         `json:"fold_scheme"`
 	Params        map[string]any `json:"params" doc:"The parameters that were asked for, under Podium's names."`
 	store.Outcome
+	store.Marks
 	Progress    float64    `json:"progress" doc:"From 0 to 1. An estimate, as early stopping may end a fold at any time."`
 	SecondsLeft *float64   `json:"seconds_left"`
 	CreatedAt   time.Time  `json:"created_at"`

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"encoding/json"
+
 	"podium/kernels"
 	"podium/store"
 )
@@ -23,6 +25,12 @@ type Assignment struct {
 	Fits []FinishedFit `json:"fits"`
 	// Notices are those that the run has so far.
 	Notices []string `json:"notices"`
+	// A blend has Blend, and its members' files by role.
+	Blend *store.Blend      `json:"blend"`
+	Files map[string]string `json:"files"`
+	// A task has its kind and its request, and of the above only Data and Folds.
+	Task    string          `json:"task"`
+	Request json.RawMessage `json:"request"`
 }
 
 // A FinishedFit is an earlier job's result, and the hash of its output.
@@ -42,6 +50,8 @@ type Heartbeat struct {
 	Trees    int     `json:"trees"`
 	MaxTrees int     `json:"max_trees"`
 	Seconds  float64 `json:"seconds"`
+	// Done is the share of the work, for a job that is not counted in trees.
+	Done float64 `json:"done"`
 	// Curve replaces the rounds from From on.
 	From  int         `json:"from"`
 	Curve store.Curve `json:"curve"`

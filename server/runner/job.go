@@ -83,6 +83,8 @@ func (j *job) make(ctx context.Context) (*product, error) {
 		return j.assemble(ctx)
 	case store.ExplainJob:
 		return j.explain(ctx)
+	case store.TaskJob:
+		return j.doTask(ctx)
 	}
 	return j.fit(ctx)
 }

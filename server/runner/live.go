@@ -84,6 +84,9 @@ func (s *Supervisor) Curve(job *store.Job) store.Curve {
 // A fit is expected to grow as many trees as the finished ones did, or until then as many as it may.
 func (s *Supervisor) Estimate(run *store.Run, jobs []*store.Job) (progress float64, secondsLeft *float64) {
 	const almost = 0.99
+	if run.Kind == store.BlendRun {
+		return min(s.Progress(jobs[0]).Done, almost), nil
+	}
 	var finished, grown, seconds float64
 	for _, job := range jobs {
 		if job.Result != nil {

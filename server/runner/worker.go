@@ -9,10 +9,12 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
 
+	"podium/kernels"
 	"podium/kernels/devices"
 	"podium/server/api"
 	"podium/server/client"
@@ -32,10 +34,12 @@ type worker struct {
 	server *client.Client
 	lanes  *lanes
 	cache  cache
+	// faults takes an error after which the device cannot be trusted.
+	faults chan error
 }
 
-// Work takes a device's jobs until ctx ends or standard input closes. It does not wait for the jobs in hand:
-// the process is meant to end with it, and the server queues them again.
+// Work takes a device's jobs until ctx ends, standard input closes or the device fails. It does not wait for
+// the jobs in hand: the process is meant to end with it, and the server queues them again.
 func Work(ctx context.Context, options WorkerOptions) error {
 	token := os.Getenv(TokenVariable)
 	if token == "" {
@@ -52,7 +56,7 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	if err != nil {
 		return err
 	}
-	w := &worker{server: client.NewForWorker(options.Server, token), cache: cache{budget: cacheBytes, patience: cachePatience}}
+	w := &worker{server: client.NewForWorker(options.Server, token), cache: cache{budget: cacheBytes, patience: cachePatience}, faults: make(chan error)}
 	if w.lanes, err = openLanes(device); err != nil {
 		return err
 	}
@@ -65,6 +69,8 @@ func Work(ctx context.Context, options WorkerOptions) error {
 			store.Queue(device.ID, store.FoldJob):     {MaxWorkers: w.lanes.count + 1},
 			store.Queue(device.ID, store.AssembleJob): {MaxWorkers: 1},
 			store.Queue(device.ID, store.ExplainJob):  {MaxWorkers: 1},
+			store.Queue(device.ID, store.BlendJob):    {MaxWorkers: 1},
+			store.Queue(device.ID, store.TaskJob):     {MaxWorkers: 2},
 		},
 		FetchCooldown: river.FetchCooldownMin,
 		JobTimeout:    -1,
@@ -80,8 +86,12 @@ func Work(ctx context.Context, options WorkerOptions) error {
 		return err
 	}
 	fmt.Println(readyLine)
-	<-ctx.Done()
-	return nil
+	select {
+	case <-ctx.Done():
+		return nil
+	case fault := <-w.faults:
+		return fault
+	}
 }
 
 // Work does one job. Its own failure goes to the server, and only a failure to say so goes to River.
@@ -91,10 +101,20 @@ func (w *worker) Work(ctx context.Context, queued *river.Job[store.Ticket]) erro
 	if err == nil || isStale(err) {
 		return nil
 	}
+	if isDeviceFault(w.lanes.info, err) {
+		// The server takes this for a death: the jobs in hand start again, each alone, and the one to blame fails in the end.
+		w.faults <- err
+		return nil
+	}
 	if err = w.server.Call(ctx, http.MethodPost, j.path+"/fail", api.JobFailure{Cause: err.Error()}, nil); isStale(err) {
 		return nil
 	}
 	return err
+}
+
+// isDeviceFault says whether CUDA failed for another cause than a lack of memory. That can spoil all later work in the process.
+func isDeviceFault(device kernels.Info, err error) bool {
+	return device.Kind == "gpu" && strings.Contains(err.Error(), device.ID+" failed: ")
 }
 
 // isStale says whether the server no longer wants a job, as when its run has been cancelled.

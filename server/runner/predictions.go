@@ -1,0 +1,37 @@
+package runner
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"io"
+
+	"podium/trainer/metric"
+	"podium/trainer/table"
+)
+
+// fetchPredictions reads a run's oof or test file. Its rows are the validated rows of train, or those of test, in order.
+func (j *job) fetchPredictions(ctx context.Context, hash string) (metric.Predictions, error) {
+	predictions := metric.Predictions{Width: 1}
+	if j.Data.Task == metric.Multiclass {
+		predictions.Width = len(j.Data.Classes)
+	}
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	go func() { writer.CloseWithError(j.server.Download(ctx, "/files/"+hash, writer)) }()
+	records := csv.NewReader(reader)
+	records.ReuseRecord = true
+	for header := true; ; header = false {
+		record, err := records.Read()
+		switch {
+		case errors.Is(err, io.EOF):
+			return predictions, nil
+		case err != nil:
+			return predictions, err
+		case !header:
+			for _, cell := range record[len(record)-predictions.Width:] {
+				predictions.Values = append(predictions.Values, table.ParseNumber(cell))
+			}
+		}
+	}
+}

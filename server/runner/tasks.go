@@ -1,0 +1,42 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"podium/store"
+)
+
+// tasks holds the work for each kind of task.
+var tasks = map[string]taskWork{}
+
+type taskWork func(*job, context.Context) (result any, err error)
+
+// taking adapts work to the JSON request that its task holds.
+func taking[Request, Result any](work func(*job, context.Context, Request) (Result, error)) taskWork {
+	return func(j *job, ctx context.Context) (any, error) {
+		var request Request
+		if err := json.Unmarshal(j.Request, &request); err != nil {
+			return nil, err
+		}
+		return work(j, ctx, request)
+	}
+}
+
+func (j *job) doTask(ctx context.Context) (*product, error) {
+	work, known := tasks[j.Task]
+	if !known {
+		return nil, fmt.Errorf("this version of Podium has no task of kind %q", j.Task)
+	}
+	result, err := work(j, ctx)
+	return &product{files: map[string]func(io.Writer) error{store.OutputFile: asJSON(result)}}, err
+}
+
+// advance puts the share of the work that is done into the next heartbeat.
+func (j *job) advance(done float64) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.heartbeat.Done = done
+}
