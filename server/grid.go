@@ -37,30 +37,40 @@ func (s *server) queueRuns(ctx context.Context, competition int64, request api.N
 	if err != nil {
 		return nil, err
 	}
-	var columns []string
-	for _, column := range c.Survey.Columns {
-		columns = append(columns, column.Name)
-	}
-
 	var runs []*store.Run
 	for _, point := range grid {
-		if err := trainer.CheckParams(point, c.Data.Task, c.Data.Classes, columns); err != nil {
-			return nil, invalid("%w", err)
-		}
-		if table.Find(c.Data.LeftOut, point.BaselineColumn) >= 0 {
-			return nil, invalid("baseline_column is added to every prediction, but test has no column %q", point.BaselineColumn)
+		if err := checkPoint(c, point); err != nil {
+			return nil, err
 		}
 		for _, device := range chosen {
-			run := template
-			run.Device, run.Params, run.Refit, run.BorderCount = device, given(point), point.Refit, point.BorderCount
-			run.Report.Notices = point.Notices()
-			runs = append(runs, &run)
+			runs = append(runs, runAt(template, point, device))
 		}
 	}
 	if err := s.store.CreateRuns(ctx, runs); err != nil {
 		return nil, err
 	}
 	return s.describeRuns(ctx, runs)
+}
+
+// checkPoint refuses parameters that do not suit a competition.
+func checkPoint(c *store.Competition, point params.Params) error {
+	var columns []string
+	for _, column := range c.Survey.Columns {
+		columns = append(columns, column.Name)
+	}
+	if err := trainer.CheckParams(point, c.Data.Task, c.Data.Classes, columns); err != nil {
+		return invalid("%w", err)
+	}
+	if table.Find(c.Data.LeftOut, point.BaselineColumn) >= 0 {
+		return invalid("baseline_column is added to every prediction, but test has no column %q", point.BaselineColumn)
+	}
+	return nil
+}
+
+func runAt(run store.Run, point params.Params, device kernels.Info) *store.Run {
+	run.Device, run.Params, run.Refit, run.BorderCount = device, given(point), point.Refit, point.BorderCount
+	run.Report.Notices = point.Notices()
+	return &run
 }
 
 // runTemplate returns what a request's runs have in common.

@@ -72,6 +72,7 @@ func Serve(ctx context.Context, options Options) (err error) {
 			slog.Warn("could not look for unused files", "error", err)
 		}
 	})
+	background.Go(func() { s.steerSweeps(ctx) })
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()
 	options.Ready(url)
@@ -118,6 +119,10 @@ func (s *server) routes() (*gin.Engine, huma.API) {
 	s.foldSchemeRoutes(routes)
 	s.runRoutes(routes)
 	s.resultRoutes(routes)
+	s.submissionRoutes(routes)
+	s.scoreRoutes(routes)
+	s.studyRoutes(routes)
+	s.sweepRoutes(routes)
 	route(routes, "GET /compare", "Compare runs", s.compare)
 	return engine, routes
 }

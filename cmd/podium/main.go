@@ -32,6 +32,7 @@ func newRootCommand() *cobra.Command {
 		newImportCommand,
 		newRunCommand,
 		newRunsCommand,
+		newAutopilotCommand,
 		newTrainCommand,
 		newPredictCommand,
 		newExportCommand,
