@@ -48,8 +48,13 @@ type Step struct {
 // Next returns the step after some trials that have all ended, or nil when the plan has.
 func (a Autopilot) Next(trials []Trial, spent float64) *Step {
 	step := a.next(trials, spent)
-	if step != nil {
-		step.Number, step.State = len(trials)+1, Running
+	if step == nil {
+		return nil
+	}
+	step.Number, step.State = len(trials)+1, Running
+	if step.Stage != Blend && step.Stage != Timing && step.Title != defaultsTitle {
+		// With seeds of their own the runs err differently, which a blend gains from.
+		step.Params["random_seed"] = float64(step.Number * mostSeeds)
 	}
 	return step
 }
@@ -111,7 +116,7 @@ func (a Autopilot) Deadline(stage Stage, trials []Trial) float64 {
 	blending := a.Seconds / 20
 	for _, early := range titled(trials, earlyBlendTitle) {
 		blended := float64(len(a.members(trials[:early.Number])))
-		blending = a.Seconds/100 + 2*early.Cost.Seconds*float64(len(a.members(trials))+1)/blended
+		blending = a.Seconds/50 + 2*early.Cost.Seconds*float64(len(a.members(trials))+1)/blended
 	}
 	return end - min(blending, a.Seconds/5)
 }
@@ -211,7 +216,7 @@ func (a Autopilot) polish(trials []Trial, left float64) *Step {
 		return nil
 	}
 	seeds := min(math.Ceil(runs/float64(polished-done)), math.Floor(runs), mostSeeds)
-	s := changed(original.Params, settings{"seed_count": seeds, "random_seed": float64(1 + done*mostSeeds)})
+	s := changed(original.Params, settings{"seed_count": seeds})
 	return train(Polish, fmt.Sprintf("step %d on new seeds", original.Number), s)
 }
 

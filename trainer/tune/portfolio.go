@@ -84,7 +84,7 @@ func (t Table) portfolio(leader, defaults Trial) []variation {
 		{"a third of the features a level", true, settings{"rsm": 0.3}},
 		{"log target", skewed, settings{"loss_function": nil, "target_transform": params.Log1p}},
 		{"symmetric trees of depth 8", hungry || depth >= 8, byLevel(params.SymmetricTree, 8)},
-		{"light regularisation", hungry, settings{"l2_leaf_reg": 0.3}},
+		{"light regularisation", hungry, settings{"l2_leaf_reg": 0.1}},
 		{"noisy splits", true, settings{"random_strength": 4.0}},
 		{"no linear features", t.Categoricals+t.Texts > 0, settings{"linear_features": false}},
 		{"trees of 63 leaves", hungry, byLeaf(63)},
@@ -96,7 +96,7 @@ func (t Table) portfolio(leader, defaults Trial) []variation {
 		{"depthwise trees of depth 10", depth >= 8, byLevel(params.Depthwise, 10)},
 		{"depthwise trees of depth 3", depth <= 5, byLevel(params.Depthwise, 3)},
 		{"depthwise trees of depth 6", depth > 5, byLevel(params.Depthwise, 6)},
-		{"heavy regularisation", true, settings{"l2_leaf_reg": 30.0}},
+		{"heavy regularisation", true, settings{"l2_leaf_reg": 20.0}},
 		{"exact splits", true, settings{"random_strength": 0.0}},
 	}, func(v variation) bool { return !v.suits })
 }
