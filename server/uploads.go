@@ -49,11 +49,12 @@ func uploadBody() *huma.RequestBody {
 		return &huma.Schema{Type: huma.TypeString, Description: description}
 	}
 	file := &huma.Schema{Type: huma.TypeString, Format: "binary"}
-	form := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
+	return formBody(map[string]*huma.Schema{
 		"files":             {Type: huma.TypeArray, Items: file, Description: "Tables or zip archives, whose roles are inferred."},
 		"train":             file,
 		"test":              file,
 		"sample_submission": file,
+		"solution":          file,
 		"name":              text("The default comes from the files' names."),
 		"id_column":         text("The id column, or an empty string for none."),
 		"target":            text("The column to predict."),
@@ -61,7 +62,12 @@ func uploadBody() *huma.RequestBody {
 		"metric":            text("A metric's name."),
 		"categorical":       text("Columns to read as categories, separated by commas."),
 		"text":              text("Columns to read as text, separated by commas."),
-	}}
+	})
+}
+
+// formBody describes a multipart body.
+func formBody(fields map[string]*huma.Schema) *huma.RequestBody {
+	form := &huma.Schema{Type: huma.TypeObject, Properties: fields}
 	return &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: form}}}
 }
 
@@ -173,10 +179,7 @@ func (s *server) newCompetition(ctx context.Context, gather func(*setup.Intake, 
 	return s.saveCompetition(ctx, c)
 }
 
-func (s *server) addFiles(ctx context.Context, input *struct {
-	ID int64 `path:"id"`
-	Upload
-}) (*api.CompetitionDetail, error) {
+func (s *server) addFiles(ctx context.Context, input *uploadTo) (*api.CompetitionDetail, error) {
 	defer s.lock(input.ID)()
 	c, err := s.store.Competition(ctx, input.ID)
 	if err != nil {

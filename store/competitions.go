@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -60,9 +61,10 @@ type Data struct {
 
 // A Survey is what reading a competition's files showed.
 type Survey struct {
-	Columns           []Column `json:"columns"`
-	Notices           []string `json:"notices"`
-	SubmissionPreview Preview  `json:"submission_preview"`
+	Columns           []Column             `json:"columns"`
+	Notices           []string             `json:"notices"`
+	SubmissionPreview Preview              `json:"submission_preview"`
+	Solution          *submission.PartRows `json:"solution,omitempty" doc:"Present if the competition has a solution file."`
 }
 
 // A Column describes one column of train.
@@ -87,6 +89,7 @@ const (
 	Train            FileRole = "train"
 	Test             FileRole = "test"
 	SampleSubmission FileRole = "sample_submission"
+	Solution         FileRole = "solution"
 	Unused           FileRole = "unused"
 )
 
@@ -95,9 +98,20 @@ type CompetitionFile struct {
 	ID            int64    `json:"id"`
 	CompetitionID int64    `json:"-"`
 	Name          string   `json:"name"`
-	Role          FileRole `json:"role" enum:"train,test,sample_submission,unused"`
+	Role          FileRole `json:"role" enum:"train,test,sample_submission,solution,unused"`
 	Hash          string   `json:"hash" doc:"SHA-256 of the content."`
 	Bytes         int64    `json:"bytes"`
+}
+
+// File returns the competition's file in a role, or nil.
+func (c *Competition) File(role FileRole) *CompetitionFile { return FileWith(c.Files, role) }
+
+// FileWith returns the first of some files that has a role, or nil.
+func FileWith(files []CompetitionFile, role FileRole) *CompetitionFile {
+	if i := slices.IndexFunc(files, func(file CompetitionFile) bool { return file.Role == role }); i >= 0 {
+		return &files[i]
+	}
+	return nil
 }
 
 // A FoldScheme is a named division of train's rows, frozen in the file that Hash names.
@@ -147,13 +161,17 @@ func (s *Store) DeleteCompetition(ctx context.Context, id int64) error {
 		if err := tx.releaseFilesOf(id); err != nil {
 			return err
 		}
+		if err := tx.deleteTasks(id); err != nil {
+			return err
+		}
 		return tx.Delete(competition).Error
 	})
 }
 
 func (tx *transaction) releaseFilesOf(competition int64) error {
 	return tx.release(`SELECT hash FROM competition_files WHERE competition_id = ?
-		UNION SELECT hash FROM fold_schemes WHERE competition_id = ?`, competition, competition)
+		UNION SELECT hash FROM fold_schemes WHERE competition_id = ?
+		UNION SELECT hash FROM submissions WHERE competition_id = ?`, competition, competition, competition)
 }
 
 // release marks the files that a query selects, to be deleted after the commit if nothing names them then.

@@ -128,6 +128,7 @@ func (s *Store) deleteIfUnnamed(hash string) error {
 	err := s.readers.Raw(`SELECT EXISTS (
 		SELECT 1 FROM jobs WHERE output = @hash UNION ALL
 		SELECT 1 FROM run_files WHERE hash = @hash UNION ALL
+		SELECT 1 FROM submissions WHERE hash = @hash UNION ALL
 		SELECT 1 FROM fold_schemes WHERE hash = @hash UNION ALL
 		SELECT 1 FROM competition_files WHERE hash = @hash)`, map[string]any{"hash": hash}).Scan(&named).Error
 	if err != nil || named {

@@ -67,7 +67,7 @@ type CompetitionDetail struct {
 type CompetitionChange struct {
 	Name string `json:"name,omitempty"`
 	store.Choices
-	Roles map[string]store.FileRole `json:"roles,omitempty" doc:"By file id: train, test, sample_submission or unused."`
+	Roles map[string]store.FileRole `json:"roles,omitempty" doc:"By file id: train, test, sample_submission, solution or unused."`
 }
 
 // NewFoldScheme asks for folds. Without a name, one is made from the scheme.

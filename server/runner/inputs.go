@@ -46,14 +46,7 @@ func (j *job) load(ctx context.Context, withTest bool) (in inputs, err error) {
 	if err != nil {
 		return in, err
 	}
-	in.splits, err = cached(j.lease, "folds "+j.Folds, func() ([]folds.Split, int64, error) {
-		var frozen bytes.Buffer
-		if err := j.server.Download(ctx, "/files/"+j.Folds, &frozen); err != nil {
-			return nil, 0, err
-		}
-		splits, err := folds.Decode(frozen.Bytes())
-		return splits, int64(4 * len(splits) * train.Rows), err
-	})
+	in.splits, err = j.splits(ctx, j.Folds, train.Rows)
 	if err != nil || !withTest || data.Test == "" {
 		return in, err
 	}
@@ -65,6 +58,18 @@ func (j *job) load(ctx context.Context, withTest bool) (in inputs, err error) {
 	}
 	in.sample, err = j.table(ctx, "the sample submission", data.Sample, "", submission.ReadSample)
 	return in, err
+}
+
+// splits returns the folds with a hash, which divide so many rows.
+func (j *job) splits(ctx context.Context, hash string, rows int) ([]folds.Split, error) {
+	return cached(j.lease, "folds "+hash, func() ([]folds.Split, int64, error) {
+		var frozen bytes.Buffer
+		if err := j.server.Download(ctx, "/files/"+hash, &frozen); err != nil {
+			return nil, 0, err
+		}
+		splits, err := folds.Decode(frozen.Bytes())
+		return splits, int64(4 * len(splits) * rows), err
+	})
 }
 
 // table fetches and reads the file with a hash, unless the cache has it as read with the same settings.

@@ -10,7 +10,12 @@ import (
 )
 
 // tasks holds the work for each kind of task.
-var tasks = map[string]taskWork{}
+var tasks = map[string]taskWork{
+	"marking":                taking((*job).mark),
+	"comparison":             taking((*job).compareSubmissions),
+	"shake_up":               taking((*job).shakeUp),
+	"adversarial_validation": taking((*job).adversarial),
+}
 
 type taskWork func(*job, context.Context) (result any, err error)
 

@@ -63,6 +63,9 @@ func Configure(records *store.Store, batch *store.Batch, c *store.Competition) e
 		return Refusal{err}
 	}
 	err := r.settle()
+	if err == nil {
+		err = r.checkSolution()
+	}
 	r.describeColumns()
 	if err == nil {
 		err = r.preview()
@@ -82,7 +85,7 @@ func (r *reading) notice(format string, arguments ...any) {
 
 // read loads the tables, and finds the id and the target, which decide how they are read.
 func (r *reading) read() (err error) {
-	train, test, sample := fileWith(r.Files, store.Train), fileWith(r.Files, store.Test), fileWith(r.Files, store.SampleSubmission)
+	train, test, sample := r.File(store.Train), r.File(store.Test), r.File(store.SampleSubmission)
 	if train == nil {
 		return errors.New("none of the files is a train table; add the one that has the target, named like train.csv")
 	}

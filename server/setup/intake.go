@@ -53,7 +53,7 @@ func NewIntake(records *store.Store, batch *store.Batch, competition *store.Comp
 	return &Intake{store: records, batch: batch, competition: competition}
 }
 
-// Add stores a file, or the tables in it if it is a zip archive. Any role but the three main ones means "infer it".
+// Add stores a file, or the tables in it if it is a zip archive. Any role but the main ones means "infer it".
 func (in *Intake) Add(name string, role store.FileRole, content io.Reader) error {
 	if !slices.Contains(mainRoles, role) {
 		role = store.Unused
@@ -127,7 +127,7 @@ func (in *Intake) Finish() error {
 	if len(in.added) == 0 {
 		return refuse("the upload has no table; add CSV or Parquet files, or a zip archive of them")
 	}
-	inferRoles(in.added, fileWith(in.competition.Files, store.Train) == nil)
+	inferRoles(in.added, in.competition.File(store.Train) == nil)
 	for _, file := range in.added {
 		in.competition.Files = append(in.competition.Files, file)
 		assign(in.competition.Files, len(in.competition.Files)-1, file.Role)

@@ -10,13 +10,14 @@ import (
 	"podium/store"
 )
 
-var mainRoles = []store.FileRole{store.Train, store.Test, store.SampleSubmission}
+var mainRoles = []store.FileRole{store.Train, store.Test, store.SampleSubmission, store.Solution}
 
 // rolePatterns are tried in order, so that test_solution.csv is not taken for test, nor latest.csv.
 var rolePatterns = []struct {
 	role    store.FileRole
 	pattern *regexp.Regexp
 }{
+	{store.Solution, regexp.MustCompile(`^solution\.`)},
 	{store.Unused, regexp.MustCompile(`solution|answer|truth|description|dictionary|readme`)},
 	{store.SampleSubmission, regexp.MustCompile(`submi[st]|^sample(_?sub)?\.`)},
 	{store.Unused, regexp.MustCompile(`(train|test)[a-z]*[^a-z]*(labels|targets|y\.)|^y[^a-z]`)},
@@ -37,7 +38,7 @@ func roleOfName(name string) store.FileRole {
 // inferRoles fills the main roles that no file has. A file named just for the role wins, and then the largest.
 func inferRoles(files []store.CompetitionFile, needsTrain bool) {
 	fill := func(role, suggested store.FileRole) {
-		if fileWith(files, role) != nil {
+		if store.FileWith(files, role) != nil {
 			return
 		}
 		var candidates []*store.CompetitionFile
@@ -66,13 +67,6 @@ func inferRoles(files []store.CompetitionFile, needsTrain bool) {
 	}
 }
 
-func fileWith(files []store.CompetitionFile, role store.FileRole) *store.CompetitionFile {
-	if i := slices.IndexFunc(files, func(file store.CompetitionFile) bool { return file.Role == role }); i >= 0 {
-		return &files[i]
-	}
-	return nil
-}
-
 // assign gives one file a role, and leaves any other that had it unused.
 func assign(files []store.CompetitionFile, position int, role store.FileRole) {
 	for i := range files {
@@ -92,7 +86,7 @@ func ChangeRoles(files []store.CompetitionFile, roles map[string]store.FileRole)
 		case position < 0:
 			return refuse("the competition has no file with the id %q", id)
 		case role != store.Unused && !slices.Contains(mainRoles, role):
-			return refuse("unknown role %q; use train, test, sample_submission or unused", role)
+			return refuse("unknown role %q; use train, test, sample_submission, solution or unused", role)
 		case role != store.Unused && chosen[role]:
 			return refuse("only one file can have the role %s", role)
 		}

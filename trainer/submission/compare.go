@@ -77,7 +77,7 @@ func scoreClassColumns(truth *table.Column, guesses *table.Table, m metric.Metri
 		return 0, err
 	}
 	var columns []*table.Column
-	for class, column := range matchColumns(classes, guesses.Names()) {
+	for class, column := range MatchColumns(classes, guesses.Names()) {
 		if column < 0 {
 			return 0, fmt.Errorf("there is no column named %q, nor one for class %q, among %s", truth.Name, classes[class], listed(guesses.Names()))
 		}

@@ -114,7 +114,7 @@ func Infer(sample *table.Table, target string, task metric.Task, classes []strin
 }
 
 func (l Layout) withClassColumns(target string) (Layout, error) {
-	columnOf := matchColumns(l.Classes, l.Columns)
+	columnOf := MatchColumns(l.Classes, l.Columns)
 	if len(l.Columns) != len(l.Classes) {
 		return Layout{}, fmt.Errorf("the sample submission has %d columns to predict, %s, but target %q needs one, or one for each of its classes (it has %d)",
 			len(l.Columns), listed(l.Columns), target, len(l.Classes))
@@ -155,8 +155,8 @@ func classFinder(classes []string) func(label string) int {
 	return func(label string) int { return table.Find(canonical, table.Canonical(label)) }
 }
 
-// matchColumns finds each class's column, or -1. Columns are named as the class, or with a prefix, such as Status_C for C.
-func matchColumns(classes, columns []string) []int {
+// MatchColumns finds each class's column, or -1. Columns are named as the class, or with a prefix, such as Status_C for C.
+func MatchColumns(classes, columns []string) []int {
 	find := classFinder(classes)
 	columnOf := slices.Repeat([]int{-1}, len(classes))
 	for column, name := range columns {

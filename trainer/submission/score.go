@@ -14,65 +14,89 @@ import (
 // usageColumn is where a Kaggle solution says whether a row is Public, Private or Ignored.
 const usageColumn = "Usage"
 
+const publicUsage, privateUsage, ignoredUsage = "public", "private", "ignored"
+
 // Result is a submission's score, and what reading the two files had to say.
 type Result struct {
 	Score   float64
 	Notices []string
 }
 
+// A Source is a file, and what messages call it.
+type Source struct{ Path, Name string }
+
 // Score scores a submission file against a solution file. Rows are matched by the solution's first column.
 func Score(solutionPath, submissionPath string, m metric.Metric) (Result, error) {
-	solutionName, submissionName := filepath.Base(solutionPath), filepath.Base(submissionPath)
-	if solutionName == submissionName {
-		solutionName, submissionName = solutionPath, submissionPath
+	solution, submitted := Source{solutionPath, filepath.Base(solutionPath)}, Source{submissionPath, filepath.Base(submissionPath)}
+	if solution.Name == submitted.Name {
+		solution.Name, submitted.Name = solutionPath, submissionPath
 	}
-	submittedNames, err := table.Header(submissionPath, "")
+	p, err := pair(solution, submitted, m)
 	if err != nil {
-		return Result{}, err
+		return Result{Notices: p.notices}, err
 	}
-	solution, err := readSolution(solutionPath, submittedNames, m)
+	score, err := p.score(p.solution.rowsWhere(func(usage string) bool { return usage != ignoredUsage }))
+	return Result{score, p.notices}, err
+}
+
+// A pairing is a solution and a submission whose rows have been matched.
+type pairing struct {
+	metric              metric.Metric
+	solution, submitted file
+	// rows has the submission's row for each of the solution's.
+	rows    []int32
+	notices []string
+}
+
+func pair(solution, submitted Source, m metric.Metric) (p pairing, err error) {
+	p.metric = m
+	submittedNames, err := table.Header(submitted.Path, submitted.Name)
 	if err != nil {
-		return Result{}, err
+		return p, err
 	}
-	result := Result{Notices: solution.Notices}
-	submitted, err := readSubmitted(submissionPath, solution, m)
-	if err != nil {
-		return result, err
+	if p.solution, err = readSolution(solution, submittedNames, m); err != nil {
+		return p, err
 	}
-	result.Notices = append(result.Notices, submitted.Notices...)
-	truth := solution.values[0]
-	rows, err := MatchRows(solution.ids, submitted.ids, solutionName, submissionName)
-	if err != nil {
-		return result, err
+	p.notices = p.solution.Notices
+	if p.submitted, err = readSubmitted(submitted, p.solution, m); err != nil {
+		return p, err
 	}
-	if err := submitted.checkComplete(); err != nil {
-		return result, fmt.Errorf("%s: %w", submissionName, err)
+	p.notices = append(p.notices, p.submitted.Notices...)
+	if p.rows, err = MatchRows(p.solution.ids, p.submitted.ids, solution.Name, submitted.Name); err != nil {
+		return p, err
 	}
-	scored := solution.scoredRows()
+	return p, p.submitted.checkComplete()
+}
+
+// score scores some of the solution's rows.
+func (p pairing) score(scored []int32) (float64, error) {
+	rows := make([]int32, len(scored))
 	for i, row := range scored {
-		rows[i] = rows[row]
+		rows[i] = p.rows[row]
 	}
-	guesses := (&table.Table{Columns: submitted.values}).Take(rows[:len(scored)])
-	if result.Score, err = scoreColumns(truth.Take(scored), guesses, m); err != nil {
-		return result, fmt.Errorf("%s against %s: %w", submissionName, solutionName, err)
+	truth := p.solution.values[0]
+	score, err := scoreColumns(truth.Take(scored), (&table.Table{Columns: p.submitted.values}).Take(rows), p.metric)
+	if err != nil {
+		return 0, fmt.Errorf("%s against %s: %w", p.submitted.name, p.solution.name, err)
 	}
-	if math.IsNaN(result.Score) || math.IsInf(result.Score, 0) {
-		return result, fmt.Errorf("%s is not defined for the values of %q in %s", m.Title, truth.Name, solutionName)
+	if math.IsNaN(score) || math.IsInf(score, 0) {
+		return 0, fmt.Errorf("%s is not defined for the values of %q in %s", p.metric.Title, truth.Name, p.solution.name)
 	}
-	return result, nil
+	return score, nil
 }
 
 // file is a solution or a submission, with its columns sorted out.
 type file struct {
 	*table.Table
+	name   string
 	ids    *table.Column
 	values []*table.Column
 }
 
 // readFile reads a file whose columns are picked by name, the id first, once its header is known.
-func readFile(path string, pick func(names []string) (picked []string, kind table.Kind)) (file, error) {
+func readFile(source Source, pick func(names []string) (picked []string, kind table.Kind)) (file, error) {
 	var picked []string
-	t, err := table.ReadWith(path, table.Options{}, func(names []string, options *table.Options) {
+	t, err := table.ReadWith(source.Path, table.Options{Name: source.Name}, func(names []string, options *table.Options) {
 		var kind table.Kind
 		if picked = withoutUnnamed(names); len(picked) < 2 {
 			return
@@ -87,9 +111,9 @@ func readFile(path string, pick func(names []string) (picked []string, kind tabl
 		return file{}, err
 	}
 	if len(picked) < 2 {
-		return file{}, fmt.Errorf("%s: it needs a column of ids and a column of values, but has only %s", filepath.Base(path), listed(t.Names()))
+		return file{}, fmt.Errorf("%s: it needs a column of ids and a column of values, but has only %s", source.Name, listed(t.Names()))
 	}
-	f := file{Table: t, ids: t.Column(picked[0])}
+	f := file{Table: t, name: source.Name, ids: t.Column(picked[0])}
 	for _, name := range picked[1:] {
 		f.values = append(f.values, t.Column(name))
 	}
@@ -97,9 +121,9 @@ func readFile(path string, pick func(names []string) (picked []string, kind tabl
 }
 
 // readSolution takes the first column, and the only target or the only one that the submission names.
-func readSolution(path string, submitted []string, m metric.Metric) (file, error) {
+func readSolution(source Source, submitted []string, m metric.Metric) (file, error) {
 	var targets []string
-	solution, err := readFile(path, func(names []string) ([]string, table.Kind) {
+	solution, err := readFile(source, func(names []string) ([]string, table.Kind) {
 		targets = names[1:]
 		if usage := table.Find(targets, usageColumn); usage >= 0 && len(targets) > 1 {
 			targets = slices.Delete(targets, usage, usage+1)
@@ -117,14 +141,14 @@ func readSolution(path string, submitted []string, m metric.Metric) (file, error
 		return names, table.Categorical
 	})
 	if len(targets) > 1 {
-		return file{}, fmt.Errorf("%s has several targets, %s, and only one can be scored", filepath.Base(path), listed(targets))
+		return file{}, fmt.Errorf("%s has several targets, %s, and only one can be scored", source.Name, listed(targets))
 	}
 	return solution, err
 }
 
 // readSubmitted takes the column named as the solution's id, else the first; then the one named as its target, else all others.
-func readSubmitted(path string, solution file, m metric.Metric) (file, error) {
-	return readFile(path, func(names []string) ([]string, table.Kind) {
+func readSubmitted(source Source, solution file, m metric.Metric) (file, error) {
+	return readFile(source, func(names []string) ([]string, table.Kind) {
 		id := max(0, table.Find(names, solution.ids.Name))
 		picked := slices.Concat(names[id:id+1], names[:id], names[id+1:])
 		if target := table.Find(picked, solution.values[0].Name); target > 0 {
@@ -137,11 +161,12 @@ func readSubmitted(path string, solution file, m metric.Metric) (file, error) {
 	})
 }
 
-func (f file) scoredRows() []int32 {
+// rowsWhere picks a solution's rows by their usage, in lower case. Without that column, all are public.
+func (f file) rowsWhere(wanted func(usage string) bool) []int32 {
 	usage := f.Column(usageColumn)
 	rows := make([]int32, 0, f.Rows)
 	for row := range f.Rows {
-		if usage == nil || !strings.EqualFold(usage.String(row), "Ignored") {
+		if usage == nil && wanted(publicUsage) || usage != nil && wanted(strings.ToLower(usage.String(row))) {
 			rows = append(rows, int32(row))
 		}
 	}
@@ -152,9 +177,17 @@ func (f file) checkComplete() error {
 	for _, column := range f.values {
 		for row := range f.Rows {
 			if column.Missing(row) || column.Kind == table.Numeric && math.IsInf(column.Number(row), 0) {
-				return fmt.Errorf("id %q has no finite value in column %q", f.ids.String(row), column.Name)
+				return fmt.Errorf("%s: %s has no finite value in column %q", f.name, f.place(row), column.Name)
 			}
 		}
 	}
 	return nil
+}
+
+// place names a row for a message.
+func (f file) place(row int) string {
+	if f.ids == nil {
+		return fmt.Sprintf("row %d", row+1)
+	}
+	return fmt.Sprintf("id %q", f.ids.String(row))
 }

@@ -1,4 +1,5 @@
 import { createBrowserRouter } from "react-router";
+import { BlendPage } from "./blend/BlendPage";
 import { ComparePage } from "./compare/ComparePage";
 import { CompetitionScope } from "./competitions/CompetitionScope";
 import { CompetitionsPage } from "./competitions/CompetitionsPage";
@@ -8,6 +9,7 @@ import { DataPage } from "./data/DataPage";
 import { DevicesPage } from "./devices/DevicesPage";
 import { FoldsPage } from "./folds/FoldsPage";
 import { NewRunPage } from "./newrun/NewRunPage";
+import { UploadRunPage } from "./outside/UploadRunPage";
 import { ExplainTab } from "./run/ExplainTab";
 import { FeaturesTab } from "./run/FeaturesTab";
 import { LogTab } from "./run/LogTab";
@@ -17,6 +19,12 @@ import { RunPage } from "./run/RunPage";
 import { RunsPage } from "./runs/RunsPage";
 import { Crashed, NotFound } from "./shell/DeadEnds";
 import { Shell } from "./shell/Shell";
+import { submissionTabs } from "./submissions/routes";
+import { SubmissionsPage } from "./submissions/SubmissionsPage";
+import { AutopilotPage } from "./sweeps/AutopilotPage";
+import { NewSweepPage } from "./sweeps/NewSweepPage";
+import { SweepPage } from "./sweeps/SweepPage";
+import { SweepsPage } from "./sweeps/SweepsPage";
 
 const runTabs = [
   { index: true, Component: OverviewTab },
@@ -32,8 +40,16 @@ const competitionPages = [
   { path: "folds", Component: FoldsPage },
   { path: "compare", Component: ComparePage },
   { path: "new-run", Component: NewRunPage },
+  { path: "blend", Component: BlendPage },
+  { path: "upload", Component: UploadRunPage },
   { path: "runs", Component: RunsPage },
   { path: "runs/:runId", Component: RunPage, children: runTabs },
+  { path: "submissions", Component: SubmissionsPage, children: submissionTabs },
+  { path: "sweeps", Component: SweepsPage },
+  { path: "sweeps/new", Component: NewSweepPage },
+  { path: "sweeps/:sweepId", Component: SweepPage },
+  { path: "autopilot", Component: AutopilotPage },
+  { path: "autopilot/:sweepId", Component: SweepPage },
 ];
 
 const pages = [

@@ -75,6 +75,57 @@ export interface paths {
         patch: operations["correct-a-competition"];
         trace?: never;
     };
+    "/competitions/{id}/adversarial-validation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Tell train from test */
+        post: operations["tell-train-from-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/autopilot": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start autopilot */
+        post: operations["start-autopilot"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/blends": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Queue a blend */
+        post: operations["queue-a-blend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/competitions/{id}/files": {
         parameters: {
             query?: never;
@@ -109,6 +160,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/competitions/{id}/folds.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the folds */
+        get: operations["download-the-folds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/leaderboards/{part}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import a leaderboard */
+        post: operations["import-a-leaderboard"];
+        /** Delete a leaderboard */
+        delete: operations["delete-a-leaderboard"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/predictions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a run of predictions from elsewhere */
+        post: operations["make-a-run-of-predictions-from-elsewhere"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/competitions/{id}/runs": {
         parameters: {
             query?: never;
@@ -121,6 +224,145 @@ export interface paths {
         put?: never;
         /** Queue runs */
         post: operations["queue-runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/runs.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Export runs */
+        post: operations["export-runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/saved-filters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List saved filters */
+        get: operations["list-saved-filters"];
+        put?: never;
+        /** Save a filter */
+        post: operations["save-a-filter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/scores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import scores from Kaggle */
+        post: operations["import-scores-from-kaggle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/shake-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Simulate the shake-up */
+        post: operations["simulate-the-shake-up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/submissions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List submissions and their scores */
+        get: operations["list-submissions-and-their-scores"];
+        put?: never;
+        /** Make a submission from a run */
+        post: operations["make-a-submission-from-a-run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/submissions/compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compare submissions */
+        post: operations["compare-submissions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/submissions/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload submissions */
+        post: operations["upload-submissions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/sweeps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List sweeps */
+        get: operations["list-sweeps"];
+        put?: never;
+        /** Start a sweep */
+        post: operations["start-a-sweep"];
         delete?: never;
         options?: never;
         head?: never;
@@ -212,6 +454,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Mark many runs */
+        patch: operations["mark-many-runs"];
+        trace?: never;
+    };
     "/runs/{id}": {
         parameters: {
             query?: never;
@@ -227,7 +486,8 @@ export interface paths {
         delete: operations["delete-a-run"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Rename or mark a run */
+        patch: operations["rename-or-mark-a-run"];
         trace?: never;
     };
     "/runs/{id}/borders": {
@@ -369,6 +629,93 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/saved-filters/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a saved filter */
+        delete: operations["delete-a-saved-filter"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/submissions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a submission */
+        delete: operations["delete-a-submission"];
+        options?: never;
+        head?: never;
+        /** Edit a submission */
+        patch: operations["edit-a-submission"];
+        trace?: never;
+    };
+    "/submissions/{id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a submission */
+        get: operations["download-a-submission"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sweeps/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a sweep */
+        get: operations["get-a-sweep"];
+        put?: never;
+        post?: never;
+        /** Delete a sweep */
+        delete: operations["delete-a-sweep"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sweeps/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a sweep */
+        post: operations["cancel-a-sweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/system": {
         parameters: {
             query?: never;
@@ -380,6 +727,40 @@ export interface paths {
         get: operations["get-the-version-and-limits"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a task */
+        get: operations["get-a-task"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a task */
+        post: operations["cancel-a-task"];
         delete?: never;
         options?: never;
         head?: never;
@@ -398,6 +779,52 @@ export interface components {
             /** Format: double */
             spread: number | null;
         };
+        Blend: {
+            /**
+             * Format: double
+             * @description The score of the final weights on the rows that they were fitted to. It flatters.
+             */
+            fitted_score: number | null;
+            /**
+             * Format: double
+             * @description What stacking adds to the weighted sum.
+             */
+            intercept: number;
+            members: components["schemas"]["Member"][];
+            /** @enum {string} */
+            method: "mean" | "rank_mean" | "hill_climbing" | "nelder_mead" | "stacking";
+        };
+        Board: {
+            /** Format: double */
+            cv_private: number | null;
+            /**
+             * Format: double
+             * @description The rank correlation of cross-validation and public scores, leaving out duplicates. It needs three submissions.
+             */
+            cv_public: number | null;
+            leaderboards: components["schemas"]["Leaderboard"][];
+            /** @description Present while submissions are scored against a new solution or by a new metric. */
+            marking?: components["schemas"]["Task"];
+            /** @description Whether the solution's private scores are being held back. */
+            private_hidden: boolean;
+            /** @description Oldest first. */
+            submissions: components["schemas"]["Submission"][];
+        };
+        Bootstrap: {
+            /** Format: int64 */
+            draws: number;
+            gains: components["schemas"]["Gain"][];
+            /**
+             * Format: int64
+             * @description The rows of train that all of the runs validated.
+             */
+            rows: number;
+            submissions: number[];
+        };
+        Chosen: {
+            /** @description The first that has a run is the bootstrap's baseline. */
+            submissions: number[];
+        };
         Column: {
             /** @enum {string} */
             kind: "numeric" | "categorical" | "text" | "date";
@@ -407,7 +834,7 @@ export interface components {
             role: "id" | "target" | "feature" | "left_out";
         };
         Comparison: {
-            differences: ("data" | "folds" | "parameters" | "seed" | "version")[];
+            differences: ("origin" | "data" | "folds" | "parameters" | "seed" | "version")[];
             parameters: components["schemas"]["ParameterDifference"][];
             runs: components["schemas"]["RunDetail"][];
             same_model: boolean;
@@ -443,7 +870,7 @@ export interface components {
             };
             metric?: string;
             name?: string;
-            /** @description By file id: train, test, sample_submission or unused. */
+            /** @description By file id: train, test, sample_submission, solution or unused. */
             roles?: {
                 [key: string]: string;
             };
@@ -469,6 +896,8 @@ export interface components {
             /** @description What must be corrected before a run can start. Empty when it is ready. */
             problem: string;
             runs: components["schemas"]["RunCounts"];
+            /** @description Present if the competition has a solution file. */
+            solution?: components["schemas"]["PartRows"];
             submission_preview: components["schemas"]["Preview"];
             targets: string[];
             /** @enum {string} */
@@ -487,7 +916,21 @@ export interface components {
             id: number;
             name: string;
             /** @enum {string} */
-            role: "train" | "test" | "sample_submission" | "unused";
+            role: "train" | "test" | "sample_submission" | "solution" | "unused";
+        };
+        Cost: {
+            /**
+             * Format: double
+             * @description The rounds that a fold grew, over all its seeds.
+             */
+            rounds: number;
+            /** Format: double */
+            seconds: number;
+            /**
+             * Format: double
+             * @description The seconds that do not grow with the rounds.
+             */
+            setup: number;
         };
         Curves: {
             folds: components["schemas"]["FoldCurve"][];
@@ -519,6 +962,48 @@ export interface components {
             problem?: string;
             /** Format: int64 */
             threads: number;
+        };
+        Dimension: {
+            /** @description Whether min to max is searched on a logarithmic scale. */
+            log?: boolean;
+            /** Format: double */
+            max?: number;
+            /** Format: double */
+            min?: number;
+            name: string;
+            /**
+             * Format: int64
+             * @description How many points of the range a grid takes. The default is 3.
+             */
+            steps?: number;
+            /** @description The values to try. Without these or a range, the parameter table's range or choices are searched. */
+            values?: unknown[];
+            /** @description Whether the range holds whole numbers only. */
+            readonly whole?: boolean;
+        };
+        Disagreement: {
+            /** @description What each submission has there. */
+            cells: string[];
+            /** @description The column where they differ most. */
+            column: string;
+            /** @description The row's id, or its number from 1. */
+            id: string;
+        };
+        Drift: {
+            /**
+             * Format: double
+             * @description Out of fold. 0.5 means that they cannot be told apart.
+             */
+            auc: number;
+            /** @description The most telling first. */
+            columns: components["schemas"]["Importance"][];
+            /** Format: int64 */
+            test_rows: number;
+            /**
+             * Format: int64
+             * @description The rows that were sampled.
+             */
+            train_rows: number;
         };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
@@ -637,12 +1122,50 @@ export interface components {
              */
             validated_rows: number;
         };
+        Gain: {
+            /**
+             * Format: double
+             * @description Positive when better than the baseline, whatever the metric's direction.
+             */
+            gain: number;
+            /** Format: double */
+            high: number;
+            /**
+             * Format: double
+             * @description The 95% interval's lower end.
+             */
+            low: number;
+            /**
+             * Format: double
+             * @description The candidate's score on the rows that all candidates validated.
+             */
+            score: number;
+            /** @enum {string} */
+            verdict: "better" | "worse" | "noise";
+        };
         Importance: {
             column: string;
             /** Format: double */
             gain: number;
             /** Format: int64 */
             splits: number;
+        };
+        Influence: {
+            name: string;
+            /**
+             * Format: double
+             * @description The share of the variance of the trials' ranks that the parameter explains alone.
+             */
+            share: number;
+        };
+        Leaderboard: {
+            name: string;
+            /** @enum {string} */
+            part: "public" | "private";
+            /** @description Only the first page was imported, so medals are not known. */
+            partial: boolean;
+            /** Format: int64 */
+            teams: number;
         };
         Limits: {
             /** Format: int64 */
@@ -674,6 +1197,49 @@ export interface components {
             /** Format: date-time */
             time: string;
         };
+        Member: {
+            /** @description For each fold, the weight that was fitted without it and scored on it. */
+            fold_weights: number[];
+            name: string;
+            params: {
+                [key: string]: unknown;
+            };
+            /** Format: int64 */
+            run_id: number;
+            /**
+             * Format: double
+             * @description Its own score, on the blend's metric.
+             */
+            score: number | null;
+            /**
+             * Format: double
+             * @description Fitted on all out-of-fold rows, and used for test.
+             */
+            weight: number;
+        };
+        Merged: {
+            /**
+             * Format: int64
+             * @description Rows that became submissions without a file.
+             */
+            added: number;
+            /**
+             * Format: int64
+             * @description Rows that Kaggle had refused, which are left out.
+             */
+            failed: number;
+            /**
+             * Format: int64
+             * @description Rows that had been imported before.
+             */
+            known: number;
+            /**
+             * Format: int64
+             * @description Rows that were matched with a submission for the first time.
+             */
+            matched: number;
+            notices: string[];
+        };
         Metric: {
             higher_is_better: boolean;
             name: string;
@@ -682,6 +1248,24 @@ export interface components {
             /** Format: int64 */
             top_k?: number;
             wants_labels: boolean;
+        };
+        NewAutopilot: {
+            /** @description cpu, gpu, gpu:N or auto. The default is auto. */
+            device?: string;
+            /** @description A fold scheme's name. The default is the competition's first. */
+            fold_scheme?: string;
+            /** Format: double */
+            minutes: number;
+        };
+        NewBlend: {
+            /**
+             * @description The default is hill_climbing.
+             * @enum {string}
+             */
+            method?: "mean" | "rank_mean" | "hill_climbing" | "nelder_mead" | "stacking";
+            name?: string;
+            /** @description Two or more finished runs on one fold scheme. */
+            runs: number[];
         };
         NewFoldScheme: {
             column?: string;
@@ -712,6 +1296,78 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        NewSavedFilter: {
+            name: string;
+            /** @description The query of the table's address, such as q=depth>6&sort=score. */
+            query: string;
+        };
+        NewShakeUp: {
+            /**
+             * Format: double
+             * @description The share of test that is public. The default is the solution's, or else 0.3.
+             */
+            public_share?: number;
+            /** @description The default is the 30 best by cross-validation that have runs and are not duplicates. */
+            submissions?: number[];
+        };
+        NewSubmission: {
+            /** Format: int64 */
+            run_id: number;
+        };
+        NewSweep: {
+            /** @description The default is every usable device. */
+            devices?: string[];
+            /** @description A fold scheme's name. The default is the competition's first. */
+            fold_scheme?: string;
+            /** @description Finish every trial, rather than stop the poor ones after their first folds. */
+            keep_poor?: boolean;
+            /**
+             * @description The default is tpe.
+             * @enum {string}
+             */
+            method?: "grid" | "random" | "tpe";
+            /**
+             * Format: double
+             * @description The most time.
+             */
+            minutes?: number;
+            name?: string;
+            /** @description The parameters that all trials share. */
+            params?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: int32
+             * @description The seed of the search. The trials' own is random_seed.
+             */
+            seed?: number;
+            /** @description The parameters to vary. */
+            space?: components["schemas"]["Dimension"][];
+            /**
+             * Format: int64
+             * @description The most trials. Only a grid needs neither this nor minutes.
+             */
+            trials?: number;
+            /**
+             * Format: int64
+             * @description Trial i learns only from the trials up to i - window, so that this many can run at once. The default is 4.
+             */
+            window?: number;
+        };
+        Outlook: {
+            private: components["schemas"]["RankRange"];
+            public: components["schemas"]["RankRange"];
+            /**
+             * Format: double
+             * @description Its mean private score.
+             */
+            score: number;
+            /**
+             * Format: double
+             * @description The share of draws in which none beats it in private.
+             */
+            wins: number;
+        };
         ParameterDifference: {
             name: string;
             values: unknown[];
@@ -724,6 +1380,22 @@ export interface components {
             params: {
                 [key: string]: unknown;
             };
+        };
+        PartResult: {
+            /** @description Whether it was typed or imported. */
+            reported: boolean;
+            /**
+             * Format: double
+             * @description As typed or imported, or else from the solution.
+             */
+            score: number | null;
+            standing?: components["schemas"]["Standing"];
+        };
+        PartRows: {
+            /** Format: int64 */
+            private_rows: number;
+            /** Format: int64 */
+            public_rows: number;
         };
         Preview: {
             header: string[];
@@ -757,6 +1429,14 @@ export interface components {
             open_max?: boolean;
             open_min?: boolean;
         };
+        RankRange: {
+            /** Format: int64 */
+            best: number;
+            /** Format: int64 */
+            median: number;
+            /** Format: int64 */
+            worst: number;
+        };
         Run: {
             /**
              * Format: int64
@@ -769,9 +1449,10 @@ export interface components {
             competition_id: number;
             /** Format: date-time */
             created_at: string;
+            /** @description Empty for an uploaded run. */
             device: string;
             /** @enum {string} */
-            device_kind: "cpu" | "gpu";
+            device_kind?: "cpu" | "gpu";
             device_name: string;
             /** @description Why the run failed. */
             error: string;
@@ -782,9 +1463,10 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "trained";
+            kind: "trained" | "blend" | "uploaded";
             metric: string;
             name: string;
+            note: string;
             /** @description The parameters that were asked for, under Podium's names. */
             params: {
                 [key: string]: unknown;
@@ -808,15 +1490,26 @@ export interface components {
              * @description The standard deviation of the folds' scores.
              */
             spread: number | null;
+            starred: boolean;
             /** Format: date-time */
             started_at?: string;
             /** @enum {string} */
             state: "queued" | "running" | "finished" | "failed" | "cancelled";
+            tags: string[];
             /**
              * Format: int64
              * @description Boosting rounds kept, as a mean over folds.
              */
             trees: number;
+        };
+        RunChange: {
+            /** @description A tag is one word of up to 40 characters. */
+            add_tags?: string[];
+            /** @description An empty string removes the name. */
+            name?: string;
+            note?: string;
+            remove_tags?: string[];
+            starred?: boolean;
         };
         RunCounts: {
             /** Format: int64 */
@@ -836,15 +1529,17 @@ export interface components {
              * @description Bins of one fold's features, added up.
              */
             bins: number;
+            blend?: components["schemas"]["Blend"];
             /** Format: int64 */
             border_count: number;
             /** Format: int64 */
             competition_id: number;
             /** Format: date-time */
             created_at: string;
+            /** @description Empty for an uploaded run. */
             device: string;
             /** @enum {string} */
-            device_kind: "cpu" | "gpu";
+            device_kind?: "cpu" | "gpu";
             /**
              * Format: int64
              * @description The most that one fit held on the device.
@@ -864,9 +1559,10 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "trained";
+            kind: "trained" | "blend" | "uploaded";
             metric: string;
             name: string;
+            note: string;
             notices: string[];
             /** @description The parameters that were asked for, under Podium's names. */
             params: {
@@ -900,10 +1596,12 @@ export interface components {
              * @description The standard deviation of the folds' scores.
              */
             spread: number | null;
+            starred: boolean;
             /** Format: date-time */
             started_at?: string;
             /** @enum {string} */
             state: "queued" | "running" | "finished" | "failed" | "cancelled";
+            tags: string[];
             /** @description What turns predictions into labels, when the metric wants labels. */
             thresholds: number[];
             /**
@@ -913,6 +1611,27 @@ export interface components {
             trees: number;
             /** @description The version of Podium that trained it. */
             version: string;
+        };
+        RunExport: {
+            /** @description The default is all. */
+            runs?: number[];
+        };
+        RunsChange: {
+            /** @description A tag is one word of up to 40 characters. */
+            add_tags?: string[];
+            /** @description An empty string removes the name. */
+            name?: string;
+            note?: string;
+            remove_tags?: string[];
+            runs: number[];
+            starred?: boolean;
+        };
+        SavedFilter: {
+            /** Format: int64 */
+            id: number;
+            name: string;
+            /** @description The query of the table's address, with its filters, order and columns. */
+            query: string;
         };
         Seconds: {
             /** Format: double */
@@ -930,6 +1649,93 @@ export interface components {
             /** Format: double */
             transfer: number;
         };
+        ShakeUp: {
+            /** Format: int64 */
+            draws: number;
+            /**
+             * Format: double
+             * @description The share of draws in which the public leader also leads in private.
+             */
+            leader_holds: number;
+            /** @description One for each candidate, in order. */
+            outlooks: components["schemas"]["Outlook"][];
+            /**
+             * Format: double
+             * @description The mean of the better private score of the recommended pair.
+             */
+            pair_score: number;
+            /** Format: int64 */
+            private_rows: number;
+            /** Format: int64 */
+            public_rows: number;
+            /** @description The two submissions whose better private score is best on average, the stronger first. */
+            recommended: number[];
+            submissions: number[];
+        };
+        Standing: {
+            /** @enum {string} */
+            medal?: "gold" | "silver" | "bronze";
+            /** Format: int64 */
+            rank: number;
+        };
+        Submission: {
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: double
+             * @description Its run's score, if that is by the competition's metric.
+             */
+            cv: number | null;
+            description: string;
+            /**
+             * Format: int64
+             * @description The first submission that predicts exactly the same.
+             */
+            duplicate_of: number | null;
+            final: boolean;
+            /** @description False if only its scores were imported. */
+            has_file: boolean;
+            /** Format: int64 */
+            id: number;
+            /** @description The file's name. */
+            name: string;
+            notices: string[];
+            private: components["schemas"]["PartResult"];
+            public: components["schemas"]["PartResult"];
+            /** Format: int64 */
+            run_id: number | null;
+            /**
+             * Format: date-time
+             * @description When Kaggle got it.
+             */
+            submitted_at: string | null;
+        };
+        SubmissionChange: {
+            /** @description The typed or imported scores to forget. */
+            clear?: ("public" | "private")[];
+            description?: string;
+            /** @description At most two submissions are final. */
+            final?: boolean;
+            name?: string;
+            /** Format: double */
+            private?: number;
+            /** Format: double */
+            public?: number;
+        };
+        SubmissionComparison: {
+            /** @description Present if at least two of the submissions have runs. */
+            bootstrap?: components["schemas"]["Bootstrap"];
+            /** @description The rows where they differ most, the worst first. */
+            disagreements: components["schemas"]["Disagreement"][];
+            /** @description Null where a submission is constant. */
+            matrix: (number | null)[][];
+            /**
+             * @description Agreement is the share of rows with the same label.
+             * @enum {string}
+             */
+            measure: "correlation" | "rank_correlation" | "agreement";
+            submissions: number[];
+        };
         SummaryColumn: {
             kind: string;
             /** Format: double */
@@ -939,9 +1745,244 @@ export interface components {
             shap: number[];
             values: string[];
         };
+        Sweep: {
+            /**
+             * Format: int64
+             * @description A search's best run, or the run whose submission autopilot chose.
+             */
+            best_run_id: number | null;
+            /** Format: double */
+            best_score: number | null;
+            /** Format: int64 */
+            competition_id: number;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int64 */
+            ended_trials: number;
+            /** @description Why the sweep failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            kind: "search" | "autopilot";
+            metric: string;
+            name: string;
+            /**
+             * Format: double
+             * @description The share of the budget that is used, from 0 to 1.
+             */
+            progress: number;
+            /**
+             * Format: double
+             * @description How long it has run. Time without a server does not count.
+             */
+            seconds: number;
+            settings: components["schemas"]["SweepSettings"];
+            /** @enum {string} */
+            state: "running" | "finished" | "failed" | "cancelled";
+        };
+        SweepDetail: {
+            /**
+             * Format: int64
+             * @description A search's best run, or the run whose submission autopilot chose.
+             */
+            best_run_id: number | null;
+            /** Format: double */
+            best_score: number | null;
+            /** Format: int64 */
+            competition_id: number;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int64 */
+            ended_trials: number;
+            /** @description Why the sweep failed. */
+            error: string;
+            higher_is_better: boolean;
+            /** Format: int64 */
+            id: number;
+            /** @description A search's parameters, from the one that mattered most. Empty while there are too few trials. */
+            importances: components["schemas"]["Influence"][];
+            /** @enum {string} */
+            kind: "search" | "autopilot";
+            metric: string;
+            name: string;
+            /**
+             * Format: double
+             * @description The share of the budget that is used, from 0 to 1.
+             */
+            progress: number;
+            /**
+             * Format: double
+             * @description How long it has run. Time without a server does not count.
+             */
+            seconds: number;
+            settings: components["schemas"]["SweepSettings"];
+            /** @enum {string} */
+            state: "running" | "finished" | "failed" | "cancelled";
+            trials: components["schemas"]["Trial"][];
+        };
+        SweepSettings: {
+            /** @description The default is every usable device. */
+            devices?: string[];
+            /** @description A fold scheme's name. The default is the competition's first. */
+            fold_scheme?: string;
+            /** @description Finish every trial, rather than stop the poor ones after their first folds. */
+            keep_poor?: boolean;
+            /**
+             * @description The default is tpe.
+             * @enum {string}
+             */
+            method?: "grid" | "random" | "tpe";
+            /**
+             * Format: double
+             * @description The most time.
+             */
+            minutes?: number;
+            /** @description The parameters that all trials share. */
+            params?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: int32
+             * @description The seed of the search. The trials' own is random_seed.
+             */
+            seed?: number;
+            /** @description The parameters to vary. */
+            space?: components["schemas"]["Dimension"][];
+            /**
+             * Format: int64
+             * @description The most trials. Only a grid needs neither this nor minutes.
+             */
+            trials?: number;
+            /**
+             * Format: int64
+             * @description Trial i learns only from the trials up to i - window, so that this many can run at once. The default is 4.
+             */
+            window?: number;
+        };
         System: {
             limits: components["schemas"]["Limits"];
             version: string;
+        };
+        Task: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfDrift: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["Drift"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        "TaskOfInterface {}": {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: unknown;
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfShakeUp: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["ShakeUp"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfSubmissionComparison: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["SubmissionComparison"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        Trial: {
+            cost: components["schemas"]["Cost"];
+            device: string;
+            /** @description The scores of the first folds, as far as the trial came. */
+            fold_scores: number[];
+            /** @description Why the trial did not complete. */
+            note: string;
+            /**
+             * Format: int64
+             * @description Counts from 1.
+             */
+            number: number;
+            /** @description The values that the search chose. */
+            params: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: int64
+             * @description Null if the parameters were refused, or the run has been deleted.
+             */
+            run_id: number | null;
+            /**
+             * Format: double
+             * @description The run's score, if the trial is complete.
+             */
+            score: number | null;
+            /**
+             * @description Autopilot: the part of its plan.
+             * @enum {string}
+             */
+            stage?: "timing" | "portfolio" | "tuning" | "polish" | "blend";
+            /** @enum {string} */
+            state: "running" | "complete" | "pruned" | "failed" | "stopped";
+            /** @description Autopilot: what the step tries. */
+            title?: string;
         };
         Tuning: {
             log?: boolean;
@@ -1047,6 +2088,8 @@ export interface operations {
                     name?: string;
                     /** Format: binary */
                     sample_submission?: string;
+                    /** Format: binary */
+                    solution?: string;
                     /** @description The column to predict. */
                     target?: string;
                     /** @description binary, multiclass or regression. */
@@ -1205,6 +2248,110 @@ export interface operations {
             };
         };
     };
+    "tell-train-from-test": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfDrift"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "start-autopilot": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAutopilot"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "queue-a-blend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBlend"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "add-files-to-a-competition": {
         parameters: {
             query?: never;
@@ -1229,6 +2376,8 @@ export interface operations {
                     name?: string;
                     /** Format: binary */
                     sample_submission?: string;
+                    /** Format: binary */
+                    solution?: string;
                     /** @description The column to predict. */
                     target?: string;
                     /** @description binary, multiclass or regression. */
@@ -1298,6 +2447,157 @@ export interface operations {
             };
         };
     };
+    "download-the-folds": {
+        parameters: {
+            query?: {
+                /** @description A fold scheme's name. The default is the competition's first. */
+                fold_scheme?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "import-a-leaderboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                part: "public" | "private";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** @description One leaderboard, as CSV or as Kaggle's zip. */
+                    files?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Leaderboard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-a-leaderboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                part: "public" | "private";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "make-a-run-of-predictions-from-elsewhere": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** @description A fold scheme's name. The default is the competition's first. */
+                    fold_scheme?: string;
+                    /** @description The default is the out-of-fold file's name. */
+                    name?: string;
+                    /**
+                     * Format: binary
+                     * @description Out-of-fold predictions, by id.
+                     */
+                    oof: string;
+                    /**
+                     * Format: binary
+                     * @description Test predictions, by id.
+                     */
+                    test?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-runs": {
         parameters: {
             query?: never;
@@ -1351,6 +2651,394 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RunExport"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-saved-filters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFilter"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "save-a-filter": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSavedFilter"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFilter"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "import-scores-from-kaggle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** @description The output of kaggle competitions submissions --csv. */
+                    files?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Merged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "simulate-the-shake-up": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewShakeUp"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfShakeUp"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-submissions-and-their-scores": {
+        parameters: {
+            query?: {
+                /** @description Show the private scores that come from the solution. */
+                private?: boolean;
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Board"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "make-a-submission-from-a-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSubmission"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Submission"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "compare-submissions": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Chosen"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfSubmissionComparison"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "upload-submissions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** @description Submissions. If one fails the check, none is kept. */
+                    files?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Submission"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-sweeps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "start-a-sweep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSweep"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepDetail"];
                 };
             };
             /** @description Error */
@@ -1513,6 +3201,37 @@ export interface operations {
             };
         };
     };
+    "mark-many-runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunsChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-a-run": {
         parameters: {
             query?: {
@@ -1565,6 +3284,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "rename-or-mark-a-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetail"];
+                };
             };
             /** @description Error */
             default: {
@@ -1833,6 +3587,222 @@ export interface operations {
             };
         };
     };
+    "delete-a-saved-filter": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-a-submission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "edit-a-submission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubmissionChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Submission"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "download-a-submission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-a-sweep": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until the sweep has ended. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-a-sweep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "cancel-a-sweep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-the-version-and-limits": {
         parameters: {
             query?: never;
@@ -1849,6 +3819,71 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["System"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-a-task": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInterface {}"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "cancel-a-task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInterface {}"];
                 };
             };
             /** @description Error */

@@ -15,6 +15,7 @@ const roles = optionsOf<FileRole>({
   train: "Train",
   test: "Test",
   sample_submission: "Sample submission",
+  solution: "Solution",
   unused: "Not used",
 });
 

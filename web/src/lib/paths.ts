@@ -1,6 +1,7 @@
 import type { Run } from "../api/types";
 
-type CompetitionPage = "data" | "folds" | "compare" | "new-run" | "runs";
+type CompetitionPage =
+  "data" | "folds" | "compare" | "new-run" | "runs" | "blend" | "upload" | "submissions" | "sweeps" | "autopilot";
 
 export const competitionPath = (id: number, page?: CompetitionPage): string =>
   page ? `/competitions/${id}/${page}` : `/competitions/${id}`;
@@ -10,8 +11,12 @@ export const runPath = (run: Pick<Run, "id" | "competition_id">): string =>
 
 export const clonePath = (run: Run): string => `${competitionPath(run.competition_id, "new-run")}?from=${run.id}`;
 
-export const comparePath = (competitionId: number, runs: Run[]): string =>
-  `${competitionPath(competitionId, "compare")}?runs=${runs
+const withRuns = (page: CompetitionPage) => (competitionId: number, runs: Run[]) =>
+  `${competitionPath(competitionId, page)}?runs=${runs
     .map((run) => run.id)
     .toSorted((a, b) => a - b)
     .join(",")}`;
+
+export const comparePath = withRuns("compare");
+
+export const blendPath = withRuns("blend");

@@ -1,16 +1,19 @@
 import { Copy } from "lucide-react";
-import { Outlet, useNavigate, useParams } from "react-router";
+import { Navigate, Outlet, useLocation, useNavigate, useParams } from "react-router";
 import { useRunDetail } from "../api/queries";
 import type { RunDetail } from "../api/types";
-import { DeviceBadge } from "../devices/DeviceBadge";
+import { methods } from "../blend/methods";
 import { formatCount, formatSeconds, formatTime, none } from "../lib/format";
 import { clonePath, competitionPath, runPath } from "../lib/paths";
 import { Fingerprint } from "../runs/Fingerprint";
+import { EditMarks, StarButton, Tags } from "../runs/Marks";
 import { Progress } from "../runs/Outcome";
 import { describeParameters } from "../runs/parameters";
 import { CancelRuns, DeleteRuns } from "../runs/RunActions";
-import { isActive } from "../runs/runs";
+import { isActive, isTrained } from "../runs/runs";
+import { SourceBadge } from "../runs/SourceBadge";
 import { StateBadge } from "../runs/StateBadge";
+import { MakeSubmission } from "../submissions/MakeSubmission";
 import { LinkButton } from "../ui/Button";
 import { Loaded } from "../ui/Loaded";
 import { Notice, Notices } from "../ui/Notice";
@@ -20,7 +23,9 @@ import { Tabs } from "../ui/Tabs";
 import { SubmissionButton } from "./Downloads";
 import { ScoreStat } from "./ScoreStat";
 
-const tabs = {
+const tabs = { "": "Overview", "/log": "Log" };
+
+const trainedTabs = {
   "": "Overview",
   "/features": "Bins and borders",
   "/explain": "Explanations",
@@ -32,28 +37,42 @@ function Headline({ run }: { run: RunDetail }) {
   return (
     <Stats>
       <ScoreStat label="Score" run={run} note={run.state === "running" ? <Progress run={run} /> : "Out of fold"} />
-      <Stat label="Time" note="All folds">
-        {run.seconds.total ? formatSeconds(run.seconds.total) : none}
-      </Stat>
-      <Stat label="Trees" note="Mean over folds">
-        {run.trees ? formatCount(run.trees) : none}
-      </Stat>
-      <Stat label="Bins" note={`border_count ${run.border_count}`}>
-        {run.bins ? formatCount(run.bins) : none}
-      </Stat>
-      <Stat label="Fingerprint" note="Same on any device">
+      {run.kind !== "uploaded" && (
+        <Stat label="Time" note="All folds">
+          {run.seconds.total ? formatSeconds(run.seconds.total) : none}
+        </Stat>
+      )}
+      {isTrained(run) && (
+        <>
+          <Stat label="Trees" note="Mean over folds">
+            {run.trees ? formatCount(run.trees) : none}
+          </Stat>
+          <Stat label="Bins" note={`border_count ${run.border_count}`}>
+            {run.bins ? formatCount(run.bins) : none}
+          </Stat>
+        </>
+      )}
+      <Stat label="Fingerprint" note={isTrained(run) ? "Same on any device" : "Of its predictions"}>
         <Fingerprint value={run.fingerprint} />
       </Stat>
     </Stats>
   );
 }
 
+function describeOrigin(run: RunDetail): string {
+  if (run.blend) return methods[run.blend.method].title;
+  return isTrained(run) ? describeParameters(run.params) || "Default parameters" : "Predictions from elsewhere";
+}
+
 function RunView({ run }: { run: RunDetail }) {
   const navigate = useNavigate();
+  const tab = useLocation().pathname.slice(runPath(run).length);
   const badges = (
     <>
       <StateBadge state={run.state} />
-      <DeviceBadge device={run.device} name={run.device_name} />
+      <SourceBadge run={run} />
+      <Tags run={run} />
+      <StarButton run={run} />
     </>
   );
   const actions = (
@@ -62,9 +81,13 @@ function RunView({ run }: { run: RunDetail }) {
       {!isActive(run) && (
         <DeleteRuns runs={[run]} onDeleted={() => void navigate(competitionPath(run.competition_id, "runs"))} />
       )}
-      <LinkButton to={clonePath(run)} icon={Copy}>
-        Clone
-      </LinkButton>
+      <EditMarks runs={[run]} />
+      {isTrained(run) && (
+        <LinkButton to={clonePath(run)} icon={Copy}>
+          Clone
+        </LinkButton>
+      )}
+      {run.downloads.includes("submission") && <MakeSubmission run={run} />}
       {run.downloads.includes("submission") && (
         <SubmissionButton run={run} variant="primary">
           Download submission
@@ -72,11 +95,7 @@ function RunView({ run }: { run: RunDetail }) {
       )}
     </>
   );
-  const subtitle = [
-    describeParameters(run.params) || "Default parameters",
-    run.fold_scheme,
-    formatTime(run.created_at),
-  ].join(" · ");
+  const subtitle = [describeOrigin(run), run.fold_scheme, formatTime(run.created_at)].join(" · ");
   return (
     <Page
       title={run.name ? `#${run.id} ${run.name}` : `Run #${run.id}`}
@@ -91,8 +110,14 @@ function RunView({ run }: { run: RunDetail }) {
       )}
       <Notices notices={run.notices} />
       <Headline run={run} />
-      <Tabs label="Run" tabs={Object.entries(tabs).map(([path, title]) => ({ to: runPath(run) + path, title }))} />
-      <Outlet context={run} />
+      <Tabs
+        label="Run"
+        tabs={Object.entries(isTrained(run) ? trainedTabs : tabs).map(([path, title]) => ({
+          to: runPath(run) + path,
+          title,
+        }))}
+      />
+      {isTrained(run) || tab in tabs ? <Outlet context={run} /> : <Navigate to={runPath(run)} replace />}
     </Page>
   );
 }

@@ -1,4 +1,16 @@
-import { CirclePlus, GitCompareArrows, House, List, LoaderCircle, Rows3, Table2 } from "lucide-react";
+import {
+  Blend,
+  CirclePlus,
+  GitCompareArrows,
+  House,
+  List,
+  LoaderCircle,
+  Rocket,
+  Rows3,
+  Send,
+  SlidersHorizontal,
+  Table2,
+} from "lucide-react";
 import type { Competition } from "../api/types";
 import { formatCount } from "../lib/format";
 import { competitionPath } from "../lib/paths";
@@ -17,13 +29,17 @@ export function CompetitionNav({ competition }: { competition: Competition }) {
       <NavItem to={competitionPath(id, "data")} icon={Table2} title="Data" />
       <NavItem to={competitionPath(id, "folds")} icon={Rows3} title="Folds" />
       <NavItem to={competitionPath(id, "new-run")} icon={CirclePlus} title="New run" />
+      <NavItem to={competitionPath(id, "sweeps")} icon={SlidersHorizontal} title="Sweeps" />
+      <NavItem to={competitionPath(id, "autopilot")} icon={Rocket} title="Autopilot" />
       <NavItem to={competitionPath(id, "runs")} icon={List} title="Runs">
         <span className="push inline muted small" aria-hidden>
           {countActive(runs) > 0 && <LoaderCircle className="spin" />}
           {countAll(runs) > 0 && formatCount(countAll(runs))}
         </span>
       </NavItem>
+      <NavItem to={competitionPath(id, "blend")} icon={Blend} title="Blend" />
       <NavItem to={competitionPath(id, "compare")} icon={GitCompareArrows} title="Compare" />
+      <NavItem to={competitionPath(id, "submissions")} icon={Send} title="Submissions" />
     </nav>
   );
 }

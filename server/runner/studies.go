@@ -1,0 +1,194 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"podium/server/api"
+	"podium/server/leaderboard"
+	"podium/server/setup"
+	"podium/store"
+	"podium/trainer"
+	"podium/trainer/blend"
+	"podium/trainer/metric"
+	"podium/trainer/submission"
+)
+
+// fetchInto saves the file with a hash in a folder.
+func (j *job) fetchInto(ctx context.Context, folder, hash string) (path string, err error) {
+	file, err := os.Create(filepath.Join(folder, filepath.Base(hash)))
+	if err != nil {
+		return "", err
+	}
+	return file.Name(), errors.Join(j.server.Download(ctx, "/files/"+hash, file), file.Close())
+}
+
+// eachSubmission fetches the entrants' files into a folder, one at a time.
+func (j *job) eachSubmission(ctx context.Context, folder string, entrants []api.Entrant, use func(api.Entrant, submission.Source) error) error {
+	folder, err := os.MkdirTemp(folder, "")
+	if err != nil {
+		return err
+	}
+	for _, entrant := range entrants {
+		path, err := j.fetchInto(ctx, folder, entrant.File)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(use(entrant, submission.Source{Path: path, Name: fmt.Sprintf("submission %d", entrant.ID)}), os.Remove(path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mark scores submissions against a solution.
+func (j *job) mark(ctx context.Context, study api.Study) (map[int64]store.Marking, error) {
+	scoring, err := metric.Lookup(j.Data.Metric)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp("", "study")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	solution, err := j.fetchInto(ctx, folder, study.Solution)
+	if err != nil {
+		return nil, err
+	}
+	markings := map[int64]store.Marking{}
+	return markings, j.eachSubmission(ctx, folder, study.Entrants, func(entrant api.Entrant, source submission.Source) error {
+		markings[entrant.ID] = leaderboard.Mark(study.Solution, solution, source, scoring)
+		j.advance(float64(len(markings)) / float64(len(study.Entrants)))
+		return nil
+	})
+}
+
+func (j *job) compareSubmissions(ctx context.Context, study api.Study) (comparison api.SubmissionComparison, err error) {
+	comparison.Submissions = idsOf(study.Entrants)
+	if comparison.Similarity, err = j.similarity(ctx, study.Entrants); err != nil {
+		return comparison, err
+	}
+	validated := slices.DeleteFunc(study.Entrants, func(entrant api.Entrant) bool { return entrant.OutOfFold == "" })
+	if len(validated) < 2 {
+		return comparison, nil
+	}
+	field, err := j.field(ctx, validated)
+	if err != nil {
+		return comparison, err
+	}
+	bootstrap := &api.Bootstrap{Submissions: idsOf(validated), Rows: len(field.Truth), Draws: field.AffordableDraws(len(field.Truth))}
+	bootstrap.Gains, err = field.Bootstrap(ctx, leaderboard.Sampling{Draws: bootstrap.Draws, Progress: j.advance})
+	comparison.Bootstrap = bootstrap
+	return comparison, err
+}
+
+func (j *job) similarity(ctx context.Context, entrants []api.Entrant) (none leaderboard.Similarity, _ error) {
+	folder, err := os.MkdirTemp("", "study")
+	if err != nil {
+		return none, err
+	}
+	defer os.RemoveAll(folder)
+	expected, err := setup.ReadExpected(j.Data, func(hash string) (string, error) { return j.fetchInto(ctx, folder, hash) })
+	if err != nil {
+		return none, err
+	}
+	var entries []*submission.Entry
+	err = j.eachSubmission(ctx, folder, entrants, func(_ api.Entrant, source submission.Source) error {
+		entry, err := expected.Check(source)
+		entries = append(entries, entry)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return leaderboard.Compare(expected, entries), nil
+}
+
+func (j *job) shakeUp(ctx context.Context, study api.Study) (*api.ShakeUp, error) {
+	field, err := j.field(ctx, study.Entrants)
+	if err != nil {
+		return nil, err
+	}
+	sampling := leaderboard.Sampling{Draws: field.AffordableDraws(study.PublicRows + study.PrivateRows), Progress: j.advance}
+	shake, err := field.Shake(ctx, sampling, study.PublicRows, study.PrivateRows)
+	if err != nil {
+		return nil, err
+	}
+	ids := idsOf(study.Entrants)
+	return &api.ShakeUp{Submissions: ids, Shake: *shake, Recommended: []int64{ids[shake.Pair[0]], ids[shake.Pair[1]]}}, nil
+}
+
+func idsOf(entrants []api.Entrant) (ids []int64) {
+	for _, entrant := range entrants {
+		ids = append(ids, entrant.ID)
+	}
+	return ids
+}
+
+// field gathers the entrants' out-of-fold predictions for the rows that all of their fold schemes validate.
+func (j *job) field(ctx context.Context, entrants []api.Entrant) (field leaderboard.Field, _ error) {
+	in, err := j.load(ctx, false)
+	if err != nil {
+		return field, err
+	}
+	validated, schemesWith := map[string][]int32{}, make([]int, in.dataset.Table.Rows)
+	for _, entrant := range entrants {
+		if validated[entrant.Folds] != nil {
+			continue
+		}
+		splits, err := j.splits(ctx, entrant.Folds, len(schemesWith))
+		if err != nil {
+			return field, err
+		}
+		validated[entrant.Folds], _ = blend.Validated(splits)
+		for _, row := range validated[entrant.Folds] {
+			schemesWith[row]++
+		}
+	}
+	field.Metric, field.Task = in.dataset.Metric, in.dataset.Task
+	for row, schemes := range schemesWith {
+		if schemes == len(validated) {
+			field.Truth = append(field.Truth, in.dataset.Target[row])
+		}
+	}
+	if len(field.Truth) == 0 {
+		return field, errors.New("no row of train is validated by the fold schemes of all these runs")
+	}
+	for _, entrant := range entrants {
+		all, err := j.fetchPredictions(ctx, entrant.OutOfFold)
+		if err != nil {
+			return field, err
+		}
+		shared := metric.Predictions{Width: all.Width, Values: all.Values[:0]}
+		for i, row := range validated[entrant.Folds] {
+			if schemesWith[row] == len(validated) {
+				shared.Values = append(shared.Values, all.Row(i)...)
+			}
+		}
+		field.Candidates = append(field.Candidates, leaderboard.Candidate{Predictions: shared, Thresholds: entrant.Thresholds})
+	}
+	return field, nil
+}
+
+func (j *job) adversarial(ctx context.Context, _ struct{}) (*leaderboard.Drift, error) {
+	in, err := j.load(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	notFeatures := slices.Concat([]string{j.Data.ID}, j.Data.Targets, j.Data.LeftOut)
+	columns := slices.DeleteFunc(in.dataset.Table.Names(), func(name string) bool { return slices.Contains(notFeatures, name) })
+	seat, err := j.lanes.take(ctx, j.Data.Cells, false)
+	if err != nil {
+		return nil, err
+	}
+	defer seat.leave()
+	return leaderboard.Adversarial(ctx, in.dataset.Table, in.test, columns, trainer.Options{
+		Device: seat.device, Threads: seat.threads,
+		Progress: func(p trainer.Progress) { j.advance(float64(p.Trees) / float64(p.MaxTrees)) },
+	})
+}
