@@ -81,6 +81,8 @@ func (h *helm) review(ctx context.Context, trial *store.Trial, prunesAfter prune
 	case folds > 0 && run.State != store.Finished:
 		scores = scores[:folds]
 		facts.State, facts.Note = tune.Pruned, fmt.Sprintf("behind most earlier trials after fold %d", folds)
+	case run.State == store.Finished && run.Score == nil:
+		facts.State, facts.Note = tune.Failed, "the metric is not defined for its predictions"
 	case run.State == store.Finished:
 		facts.State, facts.Score = tune.Complete, run.Score
 	case run.State == store.Failed:

@@ -41,8 +41,8 @@ type Sweep struct {
 // SweepDetail is the whole of a sweep.
 type SweepDetail struct {
 	Sweep
-	HigherIsBetter bool              `json:"higher_is_better"`
-	Trials         []Trial           `json:"trials"`
+	HigherIsBetter bool             `json:"higher_is_better"`
+	Trials         []Trial          `json:"trials"`
 	Importances    []tune.Influence `json:"importances" doc:"A search's parameters, from the one that mattered most. Empty while there are too few trials."`
 }
 

@@ -30,7 +30,8 @@ func bowlSearch(t *testing.T, method Method, seed uint32) Search {
 
 // bowl is least at depth 7, l2_leaf_reg 10 and Depthwise. It depends most on depth, and not on rsm.
 func bowl(point map[string]any) float64 {
-	loss := math.Pow(point["depth"].(float64)-7, 2) + math.Pow(math.Log10(point["l2_leaf_reg"].(float64))-1, 2)
+	depth, penalty := point["depth"].(float64)-7, math.Log10(point["l2_leaf_reg"].(float64))-1
+	loss := depth*depth + penalty*penalty
 	if point["grow_policy"] != params.Depthwise {
 		loss++
 	}

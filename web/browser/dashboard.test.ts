@@ -174,3 +174,25 @@ test("a refused value is named, and the form keeps what was typed", async () => 
   await expectRefusal("border_count");
   expect(await field("border_count").inputValue()).toBe("32, 70000");
 });
+
+test("a sweep is charted, and autopilot writes a submission", async () => {
+  await upload("Tuned");
+  await link("Sweeps").click();
+  await link("New sweep").click();
+  await button("Remove subsample").click();
+  await page.getByLabel("Add a parameter").selectOption("grow_policy");
+  await field("Fixed parameters").fill("iterations=10");
+  await page.getByLabel("Trials", { exact: true }).fill("6");
+  await button("Start sweep").click();
+  await page.getByText("Finished", { exact: true }).waitFor();
+  expect(await region("Parallel coordinates").locator("polyline").count()).toBe(6);
+  expect(await page.getByRole("img", { name: "grow_policy" }).locator("circle").count()).toBe(6);
+
+  await link("Autopilot").click();
+  await page.getByLabel("Minutes").fill("0.03");
+  await button("Start autopilot").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), link("Download submission").click()]);
+  const lines = (await readFile(await download.path(), "utf8")).trim().split("\n");
+  expect(lines.map((line) => line.split(",")[0])).toEqual(["id", ...testIds]);
+  expect(await cellsUnder("Tries")).toContain("a quick run");
+});

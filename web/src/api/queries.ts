@@ -3,9 +3,9 @@ import { isActive } from "../runs/runs";
 import { apiRoot, byId, client, send } from "./client";
 import type { Download, Run } from "./types";
 
-const livePollMs = 1000;
+export const livePollMs = 1000;
 // Runs also arrive from the command line and from other tabs.
-const idlePollMs = 10_000;
+export const idlePollMs = 10_000;
 
 const fixed = <T>(name: string, queryFn: () => Promise<T>) => ({
   queryKey: [name],
@@ -88,4 +88,4 @@ export const useShap = (run: Run) =>
     refetchInterval: ({ state }) => (state.data && isActive(state.data) ? livePollMs : false),
   });
 
-export const downloadUrl = (run: Run, file: Download): string => `${apiRoot}/runs/${run.id}/files/${file}`;
+export const downloadUrl = (run: Pick<Run, "id">, file: Download): string => `${apiRoot}/runs/${run.id}/files/${file}`;

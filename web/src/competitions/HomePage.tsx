@@ -1,4 +1,4 @@
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, Rocket } from "lucide-react";
 import { useRuns } from "../api/queries";
 import type { Run } from "../api/types";
 import { NewRunButton } from "../newrun/NewRunButton";
@@ -38,6 +38,9 @@ function Home({ runs }: { runs: Run[] }) {
   const actions = (
     <>
       {best && competition.test_rows > 0 && <SubmissionButton run={best}>Best submission</SubmissionButton>}
+      <LinkButton to="autopilot" icon={Rocket}>
+        Autopilot
+      </LinkButton>
       <NewRunButton />
     </>
   );

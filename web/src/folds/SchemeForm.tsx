@@ -1,25 +1,17 @@
 import { Plus } from "lucide-react";
-import { useState, type ComponentProps } from "react";
+import { useState } from "react";
 import { useCreateFoldScheme } from "../api/mutations";
 import type { FoldKind } from "../api/types";
 import { useCompetition } from "../competitions/context";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
-import { Field } from "../ui/Field";
 import { NameField } from "../ui/NameField";
 import { ErrorNotice } from "../ui/Notice";
+import { NumberField } from "../ui/NumberField";
 import { SelectField } from "../ui/Select";
 import { foldKinds, isShuffled } from "./schemes";
 
 const kindOptions = Object.entries(foldKinds).map(([value, { title }]) => ({ value: value as FoldKind, label: title }));
-
-function NumberField({ label, hint, ...rest }: ComponentProps<"input"> & { label: string; hint?: string }) {
-  return (
-    <Field label={label} hint={hint}>
-      {(control) => <input type="number" min={0} {...control} {...rest} />}
-    </Field>
-  );
-}
 
 export function SchemeForm() {
   const { id, columns } = useCompetition();
