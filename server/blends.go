@@ -10,13 +10,13 @@ import (
 	"podium/trainer/blend"
 )
 
-func (s *server) queueBlend(ctx context.Context, input *withBody[api.NewBlend]) (*api.Run, error) {
-	defer s.lock(input.ID)()
-	c, err := s.readyCompetition(ctx, input.ID)
+func (s *server) queueBlend(ctx context.Context, competition int64, request api.NewBlend) (*api.Run, error) {
+	defer s.lock(competition)()
+	c, err := s.readyCompetition(ctx, competition)
 	if err != nil {
 		return nil, err
 	}
-	run, err := s.blendRun(ctx, c, input.Body)
+	run, err := s.blendRun(ctx, c, request)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ func (s *server) compare(ctx context.Context, input *struct {
 
 	causes := english.WordSeries(comparison.Differences, "and")
 	switch {
+	case slices.ContainsFunc(runs, untrained) && !comparison.SameModel:
+		comparison.Verdict = "Different runs. A blend or an uploaded run has no parameters to compare, only scores."
 	case comparison.SameModel:
 		comparison.Verdict = "Same model: the fingerprints agree."
 	case !finished && causes == "":
@@ -53,6 +55,8 @@ func (s *server) compare(ctx context.Context, input *struct {
 	return comparison, nil
 }
 
+func untrained(run *store.Run) bool { return run.Kind != store.TrainedRun }
+
 func differ[Item any](items []Item, aspect func(Item) any) bool {
 	return slices.ContainsFunc(items, func(item Item) bool { return !reflect.DeepEqual(aspect(item), aspect(items[0])) })
 }
@@ -65,6 +69,7 @@ func differences(runs []*store.Run) []string {
 			causes = append(causes, cause)
 		}
 	}
+	note("origin", slices.ContainsFunc(runs, untrained) && differ(runs, func(run *store.Run) any { return run.Fingerprint }))
 	note("data", differ(runs, func(run *store.Run) any {
 		d := run.Data
 		return []any{d.Train, d.ID, d.Targets, d.Task, d.Metric, d.Kinds, d.LeftOut}
@@ -92,11 +97,15 @@ func parameterDifferences(runs []*store.Run, resolved bool) []api.ParameterDiffe
 	var found []api.ParameterDifference
 	for _, definition := range params.Table() {
 		values := make([]any, len(runs))
-		for i := range runs {
-			values[i] = settings[i][definition.Name]
+		var trained []any
+		for i, run := range runs {
+			if !untrained(run) {
+				values[i] = settings[i][definition.Name]
+				trained = append(trained, values[i])
+			}
 		}
 		// As text, a default of 1 equals the 1.0 that JSON gave back.
-		if differ(values, func(value any) any { return fmt.Sprint(value) }) {
+		if differ(trained, func(value any) any { return fmt.Sprint(value) }) {
 			found = append(found, api.ParameterDifference{Name: definition.Name, Values: values})
 		}
 	}

@@ -22,7 +22,11 @@ func (s *server) runRoutes(routes huma.API) {
 	route(routes, "POST /runs/{id}/cancel", "Cancel a run", s.cancelRun)
 	route(routes, "POST /runs/{id}/clone", "Queue a run again with changes", s.cloneRun, created)
 	deletion(routes, "DELETE /runs/{id}", "Delete a run", s.store.DeleteRun)
-	route(routes, "POST /competitions/{id}/blends", "Queue a blend", s.queueBlend, created)
+	route(routes, "POST /competitions/{id}/blends", "Queue a blend", func(ctx context.Context, input *withBody[api.NewBlend]) (*api.Run, error) {
+		return s.queueBlend(ctx, input.ID, input.Body)
+	}, created)
+	s.outsideRoutes(routes)
+	s.markRoutes(routes)
 	s.taskRoutes(routes)
 }
 
@@ -74,7 +78,11 @@ func (s *server) cancelRun(ctx context.Context, input *byID) (*api.RunDetail, er
 	if err := s.store.CancelRun(ctx, input.ID); err != nil {
 		return nil, err
 	}
-	run, err := s.store.Run(ctx, input.ID)
+	return s.loadRunDetail(ctx, input.ID)
+}
+
+func (s *server) loadRunDetail(ctx context.Context, id int64) (*api.RunDetail, error) {
+	run, err := s.store.Run(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -160,6 +168,11 @@ func (s *server) runDetail(ctx context.Context, r *store.Run) (*api.RunDetail, e
 			fold.Score = r.Report.FoldScores[job.Fold]
 		}
 		run.Folds = append(run.Folds, fold)
+	}
+	if r.Kind != store.TrainedRun {
+		for fold, score := range r.Report.FoldScores {
+			run.Folds = append(run.Folds, api.Fold{Fold: fold + 1, State: store.Finished, FitResult: store.FitResult{Score: score}})
+		}
 	}
 	for _, role := range downloads {
 		if r.File(role) != "" {

@@ -53,16 +53,6 @@ func (s *Store) Task(ctx context.Context, id int64) (*Task, error) {
 	return find[Task](s.read(ctx).Preload("Job"), "task", id)
 }
 
-// LatestTask returns a competition's newest task of a kind.
-func (s *Store) LatestTask(ctx context.Context, competition int64, kind string) (*Task, error) {
-	var task Task
-	err := s.read(ctx).Preload("Job").Where("competition_id = ? AND kind = ?", competition, kind).Last(&task).Error
-	if errors.Is(err, gorm.ErrRecordNotFound) {
-		err = fmt.Errorf("a task of kind %q in competition %d %w", kind, competition, ErrNotFound)
-	}
-	return &task, err
-}
-
 // CancelTask stops a task that is queued or running.
 func (s *Store) CancelTask(ctx context.Context, id int64) error {
 	return s.write(ctx, func(tx *transaction) error {

@@ -52,6 +52,10 @@ func printRuns(command *cobra.Command, runs []api.Run) error {
 		if run.State == store.Finished {
 			results = fmt.Sprintf("%d\t%.2f\t%.12s", run.Trees, run.Seconds.Total, run.Fingerprint)
 		}
+		source := run.Device
+		if run.Kind != store.TrainedRun {
+			source = run.Kind
+		}
 		var settings []string
 		for _, name := range slices.Sorted(maps.Keys(run.Params)) {
 			value, err := json.Marshal(run.Params[name])
@@ -60,7 +64,7 @@ func printRuns(command *cobra.Command, runs []api.Run) error {
 			}
 			settings = append(settings, name+"="+string(value))
 		}
-		fmt.Fprintf(out, "%d\t%s\t%s\t%s\t%s\t%s\n", run.ID, state, run.Device, score, results, strings.Join(settings, " "))
+		fmt.Fprintf(out, "%d\t%s\t%s\t%s\t%s\t%s\n", run.ID, state, source, score, results, strings.Join(settings, " "))
 	}
 	return out.Flush()
 }

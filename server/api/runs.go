@@ -35,8 +35,8 @@ type Run struct {
 	Name          string         `json:"name"`
 	State         store.State    `json:"state" enum:"queued,running,finished,failed,cancelled"`
 	Error         string         `json:"error" doc:"Why the run failed."`
-	Device        string         `json:"device"`
-	DeviceKind    string         `json:"device_kind" enum:"cpu,gpu"`
+	Device        string         `json:"device" doc:"Empty for an uploaded run."`
+	DeviceKind    string         `json:"device_kind,omitempty" enum:"cpu,gpu"`
 	DeviceName    string         `json:"device_name"`
 	Metric        string         `json:"metric"`
 	FoldScheme    string         `json:"fold_scheme"`
@@ -106,12 +106,13 @@ type Explanation struct {
 type Comparison struct {
 	SameModel   bool                  `json:"same_model"`
 	Verdict     string                `json:"verdict"`
-	Differences []string              `json:"differences" enum:"data,folds,parameters,seed,version"`
+	Differences []string              `json:"differences" enum:"origin,data,folds,parameters,seed,version"`
 	Parameters  []ParameterDifference `json:"parameters"`
 	Runs        []RunDetail           `json:"runs"`
 }
 
-// A ParameterDifference is a parameter on which runs disagree, with its value in each of them.
+// A ParameterDifference is a parameter on which runs disagree, with its value in each of them,
+// or null where Podium did not train the run.
 type ParameterDifference struct {
 	Name   string `json:"name"`
 	Values []any  `json:"values"`

@@ -8,17 +8,13 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"podium/server/api"
-	"podium/server/setup"
 	"podium/store"
 	"podium/trainer"
 	"podium/trainer/metric"
 	"podium/trainer/model"
-	"podium/trainer/submission"
-	"podium/trainer/table"
 )
 
 // assemble turns a run's fits into its score, model and predictions.
@@ -49,43 +45,36 @@ func (j *job) assemble(ctx context.Context) (*product, error) {
 	}
 	final.Thresholds = outOfFold.Thresholds
 
-	made := &product{files: map[string]func(io.Writer) error{
-		store.ModelFile:     final.Save,
-		store.FeaturesFile:  asJSON(api.Features{Features: mergeFeatures(outputs[:folds]), Columns: final.Importance()}),
-		store.OutOfFoldFile: func(w io.Writer) error { return j.writeOutOfFold(w, in.dataset.Table, outOfFold) },
-	}}
-	if err := j.summarize(&made.Delivery, outputs, outOfFold); err != nil {
+	results := Results{Data: j.Data, Train: in.dataset.Table, Test: in.test, Sample: in.sample, OutOfFold: outOfFold}
+	made := &product{files: results.Files()}
+	made.files[store.ModelFile] = final.Save
+	made.files[store.FeaturesFile] = asJSON(api.Features{Features: mergeFeatures(outputs[:folds]), Columns: final.Importance()})
+	if err := j.summarize(&made.Delivery, outputs, folds); err != nil {
 		return nil, err
 	}
 	own := trainer.Seconds{Read: j.readSeconds}
 	if in.test != nil {
 		predictStart := time.Now()
-		predictions, err := final.Predict(in.test, 0)
-		if err != nil {
+		if results.OnTest, err = final.Predict(in.test, 0); err != nil {
 			return nil, fmt.Errorf("predicting test: %w", err)
 		}
 		own.Predict = time.Since(predictStart).Seconds()
-		made.files[store.TestFile] = func(w io.Writer) error { return j.writePredictions(w, in.test.Column(j.Data.ID), predictions) }
-		made.files[store.SubmissionFile] = func(w io.Writer) error {
-			return setup.WriteSubmission(w, j.Data, in.test, in.sample, predictions, outOfFold.Thresholds)
-		}
 	}
 	own.Total = time.Since(start).Seconds()
 	made.Outcome.Seconds.Add(own, 1)
-	j.log = append(j.log, fmt.Sprintf("Finished: %s %.6g ± %.2g on %d out-of-fold rows.", j.Data.Metric, outOfFold.Score, outOfFold.Spread, len(outOfFold.Rows)))
+	j.log = append(j.log, results.Score(&made.Outcome, &made.Report))
 	return made, nil
 }
 
 // summarize adds the fits' figures up to the run's.
-func (j *job) summarize(run *store.Delivery, outputs []*fitOutput, outOfFold trainer.OutOfFold) error {
+func (j *job) summarize(run *store.Delivery, outputs []*fitOutput, folds int) error {
 	outcome, report := &run.Outcome, &run.Report
-	outcome.Score, outcome.Spread = finite(outOfFold.Score), finite(outOfFold.Spread)
-	report.Thresholds, report.Notices, report.PeakMemoryBytes = withoutInfinities(outOfFold.Thresholds), j.Notices, j.measureMemory()
+	report.Notices, report.PeakMemoryBytes = j.Notices, j.measureMemory()
 	trees := 0
-	for fold, score := range outOfFold.FoldScores {
-		report.FoldScores, trees = append(report.FoldScores, finite(score)), trees+j.Fits[fold].Trees
+	for _, fit := range j.Fits[:folds] {
+		trees += fit.Trees
 	}
-	outcome.Trees = int(math.Round(float64(trees) / float64(len(outOfFold.FoldScores))))
+	outcome.Trees = int(math.Round(float64(trees) / float64(folds)))
 	for _, feature := range outputs[0].Features {
 		outcome.Bins += feature.Bins
 	}
@@ -128,27 +117,6 @@ func withoutInfinities(values []float64) (bounded []float64) {
 		bounded = append(bounded, max(-math.MaxFloat64, min(value, math.MaxFloat64)))
 	}
 	return bounded
-}
-
-// writeOutOfFold writes the validated rows, by id, or by row number from 0 if train has no id.
-func (j *job) writeOutOfFold(w io.Writer, train *table.Table, outOfFold trainer.OutOfFold) error {
-	if ids := train.Column(j.Data.ID); ids != nil {
-		return j.writePredictions(w, ids.Take(outOfFold.Rows), outOfFold.Predictions)
-	}
-	numbers := &table.Column{Name: "row", Kind: table.Categorical}
-	for i, row := range outOfFold.Rows {
-		numbers.Codes, numbers.Levels = append(numbers.Codes, int32(i)), append(numbers.Levels, strconv.Itoa(int(row)))
-	}
-	return j.writePredictions(w, numbers, outOfFold.Predictions)
-}
-
-// writePredictions writes values or probabilities as podium predict does. The ids may be nil.
-func (j *job) writePredictions(w io.Writer, ids *table.Column, predictions metric.Predictions) error {
-	layout := submission.Default("", j.Data.Targets[0], j.Data.Task, j.Data.Classes)
-	if ids != nil {
-		layout.ID = ids.Name
-	}
-	return submission.Write(w, layout, submission.Content{IDs: ids, Predictions: predictions})
 }
 
 // explain summarises SHAP values on one thread, so as to take little from the runs that are training.

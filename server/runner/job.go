@@ -83,6 +83,8 @@ func (j *job) make(ctx context.Context) (*product, error) {
 		return j.assemble(ctx)
 	case store.ExplainJob:
 		return j.explain(ctx)
+	case store.BlendJob:
+		return j.blend(ctx)
 	case store.TaskJob:
 		return j.doTask(ctx)
 	}

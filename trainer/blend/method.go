@@ -2,7 +2,10 @@
 // were fitted on the other folds, so that searching for weights cannot flatter it.
 package blend
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
 // A Method is a way to weigh candidates.
 type Method string
@@ -29,12 +32,14 @@ const (
 var methods = map[Method]struct {
 	title      string
 	candidates int
+	// fit is nil where all weights are equal.
+	fit func(context.Context, *sample) (Weights, error)
 }{
-	Mean:         {"Mean", MaxCandidates},
-	RankMean:     {"Rank mean", MaxCandidates},
-	HillClimbing: {"Hill climbing", MaxCandidates},
-	NelderMead:   {"Nelder–Mead", MaxNelderMeadCandidates},
-	Stacking:     {"Stacking", MaxStackingCandidates},
+	Mean:         {"Mean", MaxCandidates, nil},
+	RankMean:     {"Rank mean", MaxCandidates, nil},
+	HillClimbing: {"Hill climbing", MaxCandidates, climb},
+	NelderMead:   {"Nelder–Mead", MaxNelderMeadCandidates, nelderMead},
+	Stacking:     {"Stacking", MaxStackingCandidates, stack},
 }
 
 // Title names a blend of some candidates.

@@ -5,6 +5,7 @@ import { useCompetition } from "../competitions/context";
 import { distinct } from "../lib/collections";
 import { comparePath, competitionPath } from "../lib/paths";
 import { useSearchValue } from "../lib/search";
+import { isTrained } from "../runs/runs";
 import { LinkButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Empty } from "../ui/Empty";
@@ -36,14 +37,15 @@ function NothingChosen() {
 }
 
 function Sections({ comparison }: { comparison: Comparison }) {
-  const finished = comparison.runs.filter((run) => run.state === "finished");
+  const trained = comparison.runs.filter(isTrained);
+  const finished = trained.filter((run) => run.state === "finished");
   return (
     <>
       <Verdict comparison={comparison} />
       <BorderCountCharts runs={finished} />
       <ComparedRuns comparison={comparison} />
       <div className="halves">
-        <OverlaidCurves runs={comparison.runs} />
+        {trained.length > 0 && <OverlaidCurves runs={trained} />}
         {finished.length > 0 && <TimePerDevice runs={finished} />}
       </div>
     </>

@@ -1,18 +1,17 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import type { Comparison, Run } from "../api/types";
 import { Swatch } from "../charts/Legend";
 import { useCompetition } from "../competitions/context";
-import { DeviceBadge } from "../devices/DeviceBadge";
 import { distinct } from "../lib/collections";
-import { formatCount, formatSeconds } from "../lib/format";
+import { formatCount, formatSeconds, none } from "../lib/format";
 import { comparePath } from "../lib/paths";
 import { Fingerprint } from "../runs/Fingerprint";
 import { Outcome } from "../runs/Outcome";
 import { valueLabel } from "../runs/parameters";
 import { RunLink } from "../runs/RunLink";
 import { ranked } from "../runs/runs";
+import { SourceBadge } from "../runs/SourceBadge";
 import { IconButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { modelColors } from "./analysis";
@@ -25,7 +24,10 @@ export function ComparedRuns({ comparison: { runs, parameters } }: { comparison:
   const best = ranked(runs, metric)[0];
   const differing = (name: string, values: string[]) => (distinct(values).length > 1 ? [{ name, values }] : []);
   const differences = [
-    ...parameters.map(({ name, values }) => ({ name, values: values.map(valueLabel) })),
+    ...parameters.map(({ name, values }) => ({
+      name,
+      values: values.map((value) => (value === null ? none : valueLabel(value))),
+    })),
     ...differing(
       "Folds",
       runs.map((run) => run.fold_scheme),
@@ -35,7 +37,9 @@ export function ComparedRuns({ comparison: { runs, parameters } }: { comparison:
       runs.map((run) => run.version),
     ),
   ];
-  const figure = (run: Run, text: ReactNode) => <td className="numeric">{run.state === "finished" && text}</td>;
+  const figure = (run: Run, value: number, format: (value: number) => string) => (
+    <td className="numeric">{run.state === "finished" && (value ? format(value) : none)}</td>
+  );
   const remove = (run: Run) =>
     navigate(
       comparePath(
@@ -59,7 +63,7 @@ export function ComparedRuns({ comparison: { runs, parameters } }: { comparison:
         <thead>
           <tr>
             <th>Run</th>
-            <th>Device</th>
+            <th>Source</th>
             {differences.map(({ name }) => (
               <th key={name} className={styles.differs}>
                 {name}
@@ -79,7 +83,7 @@ export function ComparedRuns({ comparison: { runs, parameters } }: { comparison:
                 <RunLink run={run} />
               </th>
               <td>
-                <DeviceBadge device={run.device} name={run.device_name} />
+                <SourceBadge run={run} />
               </td>
               {differences.map(({ name, values }) => (
                 <td key={name} className={styles.differs} title={values[index]}>
@@ -89,9 +93,9 @@ export function ComparedRuns({ comparison: { runs, parameters } }: { comparison:
               <td>
                 <Outcome run={run} best={run.score === best?.score} />
               </td>
-              {figure(run, formatCount(run.bins))}
-              {figure(run, formatCount(run.trees))}
-              {figure(run, formatSeconds(run.seconds.total))}
+              {figure(run, run.bins, formatCount)}
+              {figure(run, run.trees, formatCount)}
+              {figure(run, run.seconds.total, formatSeconds)}
               <td>
                 <span className="inline">
                   <Swatch color={colorOf(run)} />

@@ -1,9 +1,9 @@
 import { Link } from "react-router";
 import type { Run } from "../api/types";
-import { DeviceBadge } from "../devices/DeviceBadge";
 import { competitionPath } from "../lib/paths";
 import { Outcome } from "../runs/Outcome";
 import { RunLink } from "../runs/RunLink";
+import { SourceBadge } from "../runs/SourceBadge";
 import { Card } from "../ui/Card";
 import { useCompetition } from "./context";
 
@@ -23,7 +23,7 @@ export function RunList({ title, runs }: { title: string; runs: Run[] }) {
               </th>
               {schemes.length > 1 && <td className="muted small">{run.fold_scheme}</td>}
               <td>
-                <DeviceBadge device={run.device} name={run.device_name} />
+                <SourceBadge run={run} />
               </td>
               <td>
                 <Outcome run={run} />

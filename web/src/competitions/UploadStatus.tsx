@@ -1,9 +1,14 @@
-import type { useUpload } from "../api/mutations";
 import { formatPercent } from "../lib/format";
 import { Meter } from "../ui/Meter";
 import { ErrorNotice } from "../ui/Notice";
 
-export function UploadStatus({ upload: { isPending, progress, error } }: { upload: ReturnType<typeof useUpload> }) {
+interface Upload {
+  isPending: boolean;
+  progress: number;
+  error: Error | null;
+}
+
+export function UploadStatus({ upload: { isPending, progress, error } }: { upload: Upload }) {
   if (!isPending) return <ErrorNotice error={error} />;
   return (
     <div className="row">

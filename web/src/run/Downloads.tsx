@@ -7,7 +7,13 @@ import { Card } from "../ui/Card";
 
 const titles = { submission: "Submission", oof: "Out-of-fold predictions", test: "Test predictions", model: "Model" };
 
-export function SubmissionButton({ run, ...rest }: { run: Run; variant?: "primary"; children: ReactNode }) {
+interface SubmissionProps {
+  run: Pick<Run, "id">;
+  variant?: "primary";
+  children: ReactNode;
+}
+
+export function SubmissionButton({ run, ...rest }: SubmissionProps) {
   return <LinkButton to={downloadUrl(run, "submission")} reloadDocument download icon={Download} {...rest} />;
 }
 

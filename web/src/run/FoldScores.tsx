@@ -2,12 +2,14 @@ import type { RunDetail } from "../api/types";
 import { seriesColor } from "../charts/colors";
 import { Swatch, type Key } from "../charts/Legend";
 import { formatCount, formatScore, formatSeconds } from "../lib/format";
+import { isTrained } from "../runs/runs";
 import { StateBadge } from "../runs/StateBadge";
 import { Card } from "../ui/Card";
 
 export const foldKey = (fold: number): Key => ({ label: `Fold ${fold}`, color: seriesColor(fold - 1) });
 
 export function FoldScores({ run }: { run: RunDetail }) {
+  if (run.folds.length === 0) return null;
   return (
     <Card title="Fold scores" flush>
       <table>
@@ -15,8 +17,12 @@ export function FoldScores({ run }: { run: RunDetail }) {
           <tr>
             <th>Fold</th>
             <th className="numeric">Score</th>
-            <th className="numeric">Trees</th>
-            <th className="numeric">Time</th>
+            {isTrained(run) && (
+              <>
+                <th className="numeric">Trees</th>
+                <th className="numeric">Time</th>
+              </>
+            )}
           </tr>
         </thead>
         <tbody>
@@ -33,8 +39,12 @@ export function FoldScores({ run }: { run: RunDetail }) {
                   <td className="numeric">
                     <strong>{formatScore(score)}</strong>
                   </td>
-                  <td className="numeric">{formatCount(trees)}</td>
-                  <td className="numeric">{formatSeconds(seconds.total)}</td>
+                  {isTrained(run) && (
+                    <>
+                      <td className="numeric">{formatCount(trees)}</td>
+                      <td className="numeric">{formatSeconds(seconds.total)}</td>
+                    </>
+                  )}
                 </>
               ) : (
                 <td colSpan={3} className="numeric">

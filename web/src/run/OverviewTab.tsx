@@ -1,7 +1,9 @@
 import type { RunDetail } from "../api/types";
+import { BlendVerdict, BlendWeights } from "../blend/BlendWeights";
 import { Bars } from "../charts/Bars";
 import { driverLabel } from "../devices/devices";
 import { formatBytes, formatNumber, formatSeconds, formatTime } from "../lib/format";
+import { isTrained } from "../runs/runs";
 import { Card } from "../ui/Card";
 import { Facts } from "../ui/Facts";
 import { useRun } from "./context";
@@ -48,13 +50,21 @@ export function OverviewTab() {
   return (
     <div className="with-aside">
       <div className="stack">
-        <RunCurves run={run} />
-        {run.seconds.total > 0 && <TimeByPhase run={run} />}
+        {run.note && (
+          <Card title="Note">
+            <p style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>{run.note}</p>
+          </Card>
+        )}
+        {run.blend && <BlendVerdict run={run} blend={run.blend} />}
+        {run.blend && <BlendWeights run={run} blend={run.blend} />}
+        {run.kind === "uploaded" && <FoldScores run={run} />}
+        {isTrained(run) && <RunCurves run={run} />}
+        {isTrained(run) && run.seconds.total > 0 && <TimeByPhase run={run} />}
       </div>
       <div className="stack">
-        <FoldScores run={run} />
+        {run.kind !== "uploaded" && <FoldScores run={run} />}
         <Downloads run={run} />
-        {run.started_at && <Details run={run} />}
+        {(run.started_at ?? run.finished_at) && <Details run={run} />}
       </div>
     </div>
   );

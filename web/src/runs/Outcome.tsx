@@ -6,7 +6,8 @@ import styles from "./Outcome.module.css";
 import { StateBadge } from "./StateBadge";
 
 export function Progress({ run }: { run: Run }) {
-  const left = run.seconds_left === null ? "Starting" : `${formatSeconds(Math.ceil(run.seconds_left))} left`;
+  const waiting = run.kind === "blend" ? "Blending" : "Starting";
+  const left = run.seconds_left === null ? waiting : `${formatSeconds(Math.ceil(run.seconds_left))} left`;
   return (
     <span className={styles.progress}>
       <Meter share={run.progress} progressOf={`Run ${run.id}`} />

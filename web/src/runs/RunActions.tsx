@@ -29,7 +29,7 @@ export function DeleteRuns({ runs, onDeleted }: { runs: Run[]; onDeleted?: () =>
       action={remove}
       onConfirm={() => remove.mutate(runs, { onSuccess: onDeleted })}
     >
-      Models, predictions and logs go too.
+      Models, predictions and logs go too. Blends keep their own predictions.
     </DeleteButton>
   );
 }

@@ -1,7 +1,9 @@
-import { List } from "lucide-react";
+import { List, Upload } from "lucide-react";
 import { useRuns } from "../api/queries";
 import { useCompetition } from "../competitions/context";
+import { competitionPath } from "../lib/paths";
 import { NewRunButton } from "../newrun/NewRunButton";
+import { LinkButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
@@ -23,9 +25,17 @@ export function RunsPage() {
     <Page
       title="Runs"
       subtitle={
-        metric.name && `Scored out of fold by ${metric.title}; ${direction} is better. Select runs to compare them.`
+        metric.name &&
+        `Scored out of fold by ${metric.title}; ${direction} is better. Select runs to compare, blend or tag them.`
       }
-      actions={<NewRunButton />}
+      actions={
+        <>
+          <LinkButton to={competitionPath(id, "upload")} icon={Upload}>
+            Upload a run
+          </LinkButton>
+          <NewRunButton />
+        </>
+      }
     >
       <Loaded query={useRuns(id)}>{(runs) => (runs.length > 0 ? <RunsTable runs={runs} /> : noRuns)}</Loaded>
     </Page>

@@ -1,24 +1,50 @@
-import { GitCompareArrows, SearchX } from "lucide-react";
+import { Blend, Columns3, Download, GitCompareArrows, SearchX } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useParameters } from "../api/queries";
+import { useExportRuns } from "../api/runs";
 import type { Run } from "../api/types";
 import { useCompetition } from "../competitions/context";
+import { toggled } from "../lib/collections";
 import { formatCount } from "../lib/format";
-import { comparePath } from "../lib/paths";
-import { LinkButton } from "../ui/Button";
+import { blendPath, comparePath } from "../lib/paths";
+import { useSearchValue } from "../lib/search";
+import { Button, LinkButton } from "../ui/Button";
 import { Card } from "../ui/Card";
+import { Chip, Chips } from "../ui/Chip";
 import { DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
-import { selectionColumn } from "../ui/selection";
-import { foldsColumn, runColumns } from "./columns";
-import { variedParameters } from "./parameters";
+import { ErrorNotice } from "../ui/Notice";
+import { runColumns, runSelection, starColumn } from "./columns";
+import { EditMarks } from "./Marks";
 import { CancelRuns, DeleteRuns } from "./RunActions";
-import { ranked } from "./runs";
+import { SavedFilters } from "./SavedFilters";
 import { useRunFilters } from "./useRunFilters";
 
 const noMatch = (
   <Empty icon={SearchX} title="No run matches" action={<LinkButton to=".">Clear the filters</LinkButton>} />
 );
+
+function ChosenActions({ chosen }: { chosen: Run[] }) {
+  const { id } = useCompetition();
+  const finished = chosen.filter((run) => run.state === "finished");
+  return (
+    <>
+      <CancelRuns runs={chosen} />
+      <DeleteRuns runs={chosen} />
+      <EditMarks runs={chosen} />
+      {finished.length > 1 && (
+        <LinkButton to={blendPath(id, finished)} icon={Blend}>
+          Blend {formatCount(finished.length)} runs
+        </LinkButton>
+      )}
+      {chosen.length > 1 && (
+        <LinkButton to={comparePath(id, chosen)} variant="primary" icon={GitCompareArrows}>
+          Compare {formatCount(chosen.length)} runs
+        </LinkButton>
+      )}
+    </>
+  );
+}
 
 export function RunsTable({ runs }: { runs: Run[] }) {
   const { id, metric, fold_schemes: schemes } = useCompetition();
@@ -26,43 +52,64 @@ export function RunsTable({ runs }: { runs: Run[] }) {
   const defaults = useMemo(() => new Map(definitions?.map((row) => [row.name, row.default])), [definitions]);
   const { shown, controls } = useRunFilters(runs, defaults);
   const [selected, setSelected] = useState(new Set<number>());
+  const [choosing, setChoosing] = useState(false);
+  const [hide, setHide] = useSearchValue("hide");
+  const hidden = useMemo(() => hide.split(",").filter(Boolean), [hide]);
+  const exportRuns = useExportRuns(id);
   // Runs that a filter hides are never acted on.
   const chosen = shown.filter((run) => selected.has(run.id));
 
-  const figures = useMemo(() => {
-    const columns = runColumns({
-      metric,
-      bestId: ranked(runs, metric)[0]?.id,
-      parameters: variedParameters(runs),
-      defaults,
-    });
-    return schemes.length > 1 ? columns.toSpliced(-1, 0, foldsColumn) : columns;
-  }, [runs, metric, defaults, schemes]);
-  const columns = useMemo(() => {
-    const nameOf = (run: Run) => `run ${run.id}`;
-    return [
-      selectionColumn({ rows: shown, keyOf: (run) => run.id, nameOf, selected, onChange: setSelected }),
-      ...figures,
-    ];
-  }, [figures, shown, selected]);
+  const figures = useMemo(
+    () => runColumns({ metric, runs, defaults, withFolds: schemes.length > 1 }),
+    [runs, metric, defaults, schemes],
+  );
+  const columns = useMemo(
+    () => [
+      runSelection(shown, selected, setSelected),
+      starColumn,
+      ...figures.filter((column) => !hidden.includes(column.id)),
+    ],
+    [figures, hidden, shown, selected],
+  );
 
   return (
     <>
       <div className="row">
         {controls}
+        <SavedFilters />
+      </div>
+      <div className="row">
+        <Button icon={Columns3} aria-expanded={choosing} onClick={() => setChoosing(!choosing)}>
+          Columns
+        </Button>
+        <Button
+          icon={Download}
+          busy={exportRuns.isPending}
+          onClick={() => exportRuns.mutate(chosen.length > 0 ? chosen : shown)}
+        >
+          Export CSV
+        </Button>
         <span className="push muted small" role="status">
           {chosen.length > 0
             ? `${formatCount(chosen.length)} selected`
             : `${formatCount(shown.length)} of ${formatCount(runs.length)}`}
         </span>
-        <CancelRuns runs={chosen} />
-        {chosen.length > 0 && <DeleteRuns runs={chosen} />}
-        {chosen.length > 1 && (
-          <LinkButton to={comparePath(id, chosen)} variant="primary" icon={GitCompareArrows}>
-            Compare {formatCount(chosen.length)} runs
-          </LinkButton>
-        )}
+        {chosen.length > 0 && <ChosenActions chosen={chosen} />}
       </div>
+      <ErrorNotice error={exportRuns.error} />
+      {choosing && (
+        <Chips aria-label="Columns">
+          {figures.slice(1).map((column) => (
+            <Chip
+              key={column.id}
+              pressed={!hidden.includes(column.id)}
+              onClick={() => setHide(toggled(hidden, column.id).join(","))}
+            >
+              {column.header}
+            </Chip>
+          ))}
+        </Chips>
+      )}
       <Card flush>
         <DataTable
           label="Runs"

@@ -1,12 +1,15 @@
 import type { Metric, Run } from "../api/types";
-import { DeviceBadge } from "../devices/DeviceBadge";
 import { formatCount, formatSeconds, formatTime, none } from "../lib/format";
 import type { Column } from "../ui/DataTable";
+import { selectionColumn } from "../ui/selection";
 import { fieldOf } from "./filter";
 import { Fingerprint } from "./Fingerprint";
+import { StarButton, Tags } from "./Marks";
 import { Outcome } from "./Outcome";
-import { valueLabel } from "./parameters";
+import { valueLabel, variedParameters } from "./parameters";
 import { RunLink } from "./RunLink";
+import { isTrained, ranked, sourceOf } from "./runs";
+import { SourceBadge } from "./SourceBadge";
 
 /** A number that is zero until the run has got far enough to know it. */
 function figure(
@@ -27,12 +30,13 @@ function figure(
 }
 
 function parameterColumn(name: string, defaults: Map<string, unknown>): Column<Run> {
-  const label = (run: Run) => valueLabel(fieldOf(run, name, defaults));
+  const label = (run: Run) => (isTrained(run) ? valueLabel(fieldOf(run, name, defaults)) : none);
   return {
     id: name,
     header: name,
     width: Math.max(76, 38 + 6.6 * name.length),
     value: (run) => {
+      if (!isTrained(run)) return undefined;
       const value = fieldOf(run, name, defaults);
       return typeof value === "number" ? value : valueLabel(value);
     },
@@ -44,15 +48,30 @@ function parameterColumn(name: string, defaults: Map<string, unknown>): Column<R
   };
 }
 
-interface Options {
-  metric: Metric;
-  bestId: number | undefined;
-  /** Each gets a column. */
-  parameters: string[];
-  defaults: Map<string, unknown>;
+export const runSelection = (rows: Run[], selected: Set<number>, onChange: (ids: Set<number>) => void): Column<Run> =>
+  selectionColumn({ rows, keyOf: (run) => run.id, nameOf: (run) => `run ${run.id}`, selected, onChange });
+
+export const starColumn: Column<Run> = {
+  id: "star",
+  header: <span className="visually-hidden">Star</span>,
+  width: 56,
+  cell: (run) => <StarButton run={run} />,
+};
+
+function words(id: string, header: string, width: number, read: (run: Run) => string): Column<Run> {
+  return {
+    id,
+    header,
+    width,
+    value: (run) => read(run) || undefined,
+    cell: (run) => <span title={read(run)}>{read(run)}</span>,
+  };
 }
 
-export function runColumns({ metric, bestId, parameters, defaults }: Options): Column<Run>[] {
+/** What every list of runs shows. Tags appear once a run has one. */
+export function leadingColumns(metric: Metric, runs: Run[]): Column<Run>[] {
+  const bestId = ranked(runs, metric)[0]?.id;
+  const tags = { ...words("tags", "Tags", 150, (run) => run.tags.join(" ")), cell: (run: Run) => <Tags run={run} /> };
   return [
     {
       id: "id",
@@ -75,13 +94,23 @@ export function runColumns({ metric, bestId, parameters, defaults }: Options): C
         </>
       ),
     },
-    {
-      id: "device",
-      header: "Device",
-      width: 88,
-      value: (run) => run.device,
-      cell: (run) => <DeviceBadge device={run.device} name={run.device_name} />,
-    },
+    { id: "device", header: "Source", width: 112, value: sourceOf, cell: (run) => <SourceBadge run={run} /> },
+    ...(runs.some((run) => run.tags.length > 0) ? [tags] : []),
+  ];
+}
+
+interface Options {
+  metric: Metric;
+  runs: Run[];
+  defaults: Map<string, unknown>;
+  withFolds: boolean;
+}
+
+export function runColumns({ metric, runs, defaults, withFolds }: Options): Column<Run>[] {
+  const parameters = variedParameters(runs.filter(isTrained));
+  return [
+    ...leadingColumns(metric, runs),
+    ...(runs.some((run) => run.note) ? [words("note", "Note", 180, (run) => run.note)] : []),
     figure("time", "Time", 88, (run) => run.seconds.total, formatSeconds),
     figure("border_count", "border_count", 116, (run) => run.border_count),
     figure("bins", "Bins", 76, (run) => run.bins),
@@ -94,6 +123,7 @@ export function runColumns({ metric, bestId, parameters, defaults }: Options): C
       cell: (run) => <Fingerprint value={run.fingerprint} />,
     },
     ...parameters.filter((name) => name !== "border_count").map((name) => parameterColumn(name, defaults)),
+    ...(withFolds ? [words("folds", "Folds", 130, (run) => run.fold_scheme)] : []),
     {
       id: "created",
       header: "Created",
@@ -104,11 +134,3 @@ export function runColumns({ metric, bestId, parameters, defaults }: Options): C
     },
   ];
 }
-
-export const foldsColumn: Column<Run> = {
-  id: "folds",
-  header: "Folds",
-  width: 130,
-  value: (run) => run.fold_scheme,
-  cell: (run) => run.fold_scheme,
-};

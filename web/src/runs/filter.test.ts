@@ -7,7 +7,7 @@ const defaults = new Map<string, unknown>([
   ["l2_leaf_reg", 3],
 ]);
 const runs = [
-  aRun({ id: 1, name: "Baseline", score: 0.31, fingerprint: "ab12" }),
+  aRun({ id: 1, name: "Baseline", score: 0.31, fingerprint: "ab12", tags: ["keep"], note: "Leaky?" }),
   aRun({ id: 2, device: "gpu:0", score: 0.29, params: { depth: 10, grow_policy: "Lossguide" } }),
   aRun({ id: 3, state: "failed", score: null, seconds: seconds(30), params: { depth: 4, l2_leaf_reg: 10 } }),
 ];
@@ -16,6 +16,10 @@ test.each([
   ["", [1, 2, 3]],
   ["baseline", [1]],
   ["gpu", [2]],
+  ["leaky", [1]],
+  ["tag:keep", [1]],
+  ["tag:kee", []],
+  ["-tag:keep", [2, 3]],
   ["ab1", [1]],
   ["depth>=6", [2]],
   ["depth >= 4  time<10", [2]],

@@ -1,7 +1,7 @@
 import type { Run } from "../api/types";
 import { contains } from "../lib/collections";
 import { valueLabel } from "./parameters";
-import { runName } from "./runs";
+import { isTrained, runName, sourceOf } from "./runs";
 
 type Test = (run: Run) => boolean;
 
@@ -26,7 +26,7 @@ const figures = new Map<string, (run: Run) => number | null>([
 
 /** Reads a figure of the table, or a parameter, which has its default where the run did not ask for it. */
 export function fieldOf(run: Run, name: string, defaults: Map<string, unknown>): unknown {
-  return figures.get(name)?.(run) ?? run.params[name] ?? defaults.get(name);
+  return figures.get(name)?.(run) ?? run.params[name] ?? (isTrained(run) ? defaults.get(name) : undefined);
 }
 
 function order(value: unknown, typed: string): number {
@@ -34,19 +34,30 @@ function order(value: unknown, typed: string): number {
   return valueLabel(value).toLowerCase() === typed.toLowerCase() ? 0 : NaN;
 }
 
+// Spelling out thousands of runs' parameters at every key would make typing lag.
+const texts = new WeakMap<Run, string>();
+
+function textOf(run: Run): string {
+  const text =
+    texts.get(run) ??
+    [`#${run.id}`, runName(run), sourceOf(run), run.state, run.fold_scheme, ...run.tags, run.note].join(" ");
+  texts.set(run, text);
+  return text;
+}
+
 function testOf(term: string, defaults: Map<string, unknown>): Test {
+  const [, negated, tag] = /^(-?)tag:(.*)$/.exec(term) ?? [];
+  if (tag !== undefined) return (run) => tag === "" || run.tags.includes(tag) === !negated;
   const [, name = "", sign = "", typed = ""] = /^(\w+)([<>!]?=|[<>])(.*)$/.exec(term) ?? [];
   const holds = operators[sign];
   if (!holds) {
-    return (run) =>
-      contains([`#${run.id}`, runName(run), run.device, run.state, run.fold_scheme].join(" "), term) ||
-      run.fingerprint.startsWith(term);
+    return (run) => contains(textOf(run), term) || run.fingerprint.startsWith(term);
   }
   // A comparison that is still being typed hides nothing.
   return (run) => typed === "" || holds(order(fieldOf(run, name, defaults), typed));
 }
 
-/** Every term must hold: a word to find, or a comparison such as depth>=6. */
+/** Every term must hold: a word to find, tag:NAME, -tag:NAME, or a comparison such as depth>=6. */
 export function matcher(query: string, defaults: Map<string, unknown>): Test {
   const terms = query
     .replace(/\s*([<>!]?=|[<>])\s*/g, "$1")

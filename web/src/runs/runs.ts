@@ -4,6 +4,11 @@ import { describeParameters } from "./parameters";
 
 export const isActive = ({ state }: { state: string }): boolean => state === "queued" || state === "running";
 
+export const isTrained = (run: Run): boolean => run.kind === "trained";
+
+/** The device that trained a run, or else its kind. */
+export const sourceOf = (run: Run): string => (isTrained(run) ? run.device : run.kind);
+
 export const countActive = (counts: Competition["runs"]): number => counts.queued + counts.running;
 
 export const countAll = (counts: Competition["runs"]): number => sum(Object.values(counts));
@@ -16,11 +21,12 @@ export function ranked(runs: Run[], metric: Metric): Run[] {
     .sort((a, b) => sign * ((a.score ?? 0) - (b.score ?? 0)) || a.id - b.id);
 }
 
-export function bestSoFar(scores: number[], metric: Metric): number[] {
+export function bestSoFar(scores: number[], metric: Pick<Metric, "higher_is_better">): number[] {
   const better = metric.higher_is_better ? Math.max : Math.min;
   let best = scores[0] ?? 0;
   return scores.map((score) => (best = better(best, score)));
 }
 
 /** A run that was given no name goes by what it asked for. */
-export const runName = (run: Run): string => run.name || describeParameters(run.params) || "Defaults";
+export const runName = (run: Pick<Run, "name" | "params">): string =>
+  run.name || describeParameters(run.params) || "Defaults";

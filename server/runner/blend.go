@@ -1,0 +1,65 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"podium/store"
+	"podium/trainer/blend"
+	"podium/trainer/metric"
+)
+
+// blend fits the weights of a blend's members, and makes its predictions from theirs.
+func (j *job) blend(ctx context.Context) (*product, error) {
+	start := time.Now()
+	in, err := j.load(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	loader := func(role string) blend.Loader {
+		return func(member int) (metric.Predictions, error) {
+			return j.fetchPredictions(ctx, j.Files[store.MemberFile(member, role)])
+		}
+	}
+	rows, places := blend.Validated(in.splits)
+	problem := blend.Problem{
+		Task: j.Data.Task, Metric: in.dataset.Metric, Folds: places,
+		Candidates: len(j.Blend.Members), Load: loader(store.OutOfFoldFile), Progress: j.advance,
+	}
+	for _, row := range rows {
+		problem.Truth = append(problem.Truth, in.dataset.Target[row])
+	}
+	fitted, err := blend.Fit(ctx, blend.Method(j.Blend.Method), problem)
+	if err != nil {
+		return nil, err
+	}
+	results := Results{Data: j.Data, Train: in.dataset.Table, Test: in.test, Sample: in.sample}
+	if results.OutOfFold, err = in.dataset.OutOfFold(in.splits, blend.ByFold(fitted.HeldOut, places)); err != nil {
+		return nil, err
+	}
+	if in.test != nil {
+		if results.OnTest, err = fitted.Predict(in.test.Rows, loader(store.TestFile)); err != nil {
+			return nil, err
+		}
+	}
+
+	made := &product{files: results.Files()}
+	made.Report = store.Report{Blend: describeBlend(*j.Blend, fitted), Notices: j.Notices, PeakMemoryBytes: j.measureMemory()}
+	made.Outcome.Fingerprint = results.Fingerprint()
+	made.Outcome.Seconds.Read, made.Outcome.Seconds.Total = j.readSeconds, time.Since(start).Seconds()
+	j.log = append(j.log, results.Score(&made.Outcome, &made.Report))
+	return made, nil
+}
+
+func describeBlend(record store.Blend, fitted *blend.Blend) *store.Blend {
+	record.Intercept, record.FittedScore, record.Members = fitted.Weights.Intercept, finite(fitted.FittedScore), slices.Clone(record.Members)
+	for i := range record.Members {
+		member := &record.Members[i]
+		member.Score, member.Weight = finite(fitted.Scores[i]), fitted.Weights.Of[i]
+		for _, weights := range fitted.FoldWeights {
+			member.FoldWeights = append(member.FoldWeights, weights.Of[i])
+		}
+	}
+	return &record
+}
