@@ -176,9 +176,14 @@ func (a Autopilot) vary(trials []Trial, left float64) *Step {
 	if leader == nil || len(inStages(trials, Tuning, Polish)) > 0 {
 		return nil
 	}
+	measured := *leader
+	if last := trials[len(trials)-1]; last.State == Stopped && last.Cost.Rounds > 0 {
+		// The leader's times proved too hopeful, perhaps because the machine has become busy.
+		measured = last
+	}
 	seconds := max(left/4, min(1.3*leader.Cost.Seconds, 0.85*left))
 	for _, v := range a.Table.portfolio(*leader, *a.Best(titled(trials, defaultsTitle))) {
-		s := a.Table.sized(changed(leader.Params, v.changes), seconds, *leader)
+		s := a.Table.sized(changed(leader.Params, v.changes), seconds, measured)
 		repeats := fmt.Sprint(changed(leader.Params, v.changes)) == fmt.Sprint(leader.Params)
 		if s != nil && !repeats && !tried(trials, v.title) {
 			return train(Portfolio, v.title, s)

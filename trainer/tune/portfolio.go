@@ -62,13 +62,17 @@ func byLeaf(leaves float64) settings {
 	return settings{"grow_policy": params.Lossguide, "depth": nil, "max_leaves": leaves}
 }
 
-// slowLearning is the rounds beyond which a model is likelier to gain from larger trees than from smaller ones.
-const slowLearning = 1500
+// A model that goes on learning for slowLearning rounds is likelier to gain from larger trees than from smaller ones,
+// if it has some 20 rows for each leaf at depth 8.
+const (
+	slowLearning      = 1500
+	rowsForLargeTrees = 5000
+)
 
 // portfolio lists the variations on a leader, those likeliest to gain first, since time may end the list anywhere.
 func (t Table) portfolio(leader, defaults Trial) []variation {
 	depth, regression := levels(leader.Params), t.Task == metric.Regression
-	hungry := defaults.Cost.Rounds > slowLearning || usedEveryRound(defaults)
+	hungry := t.Rows >= rowsForLargeTrees && (defaults.Cost.Rounds > slowLearning || usedEveryRound(defaults))
 	// Amounts and counts: never negative, and with a long tail upwards.
 	skewed := regression && t.LeastTarget >= 0 && t.MeanTarget-t.LeastTarget < (t.GreatestTarget-t.LeastTarget)/3
 	depthwise := variation{"depthwise trees of depth 8", true, byLevel(params.Depthwise, 8)}
