@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"mime"
 	"mime/multipart"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -112,8 +114,17 @@ func (e *examiner) examineRun(ctx context.Context, id int64) (*store.Submission,
 	if err != nil {
 		return nil, err
 	}
-	made.RunID, made.Description, made.CVScore, made.CVMetric = &run.ID, run.Name, run.Score, run.Metric
+	made.RunID, made.Description, made.CVScore, made.CVMetric = &run.ID, describeRun(run), run.Score, run.Metric
 	return made, nil
+}
+
+// describeRun gives a run's name, or else the parameters that it asked for.
+func describeRun(run *store.Run) string {
+	var settings []string
+	for _, name := range slices.Sorted(maps.Keys(run.Params)) {
+		settings = append(settings, fmt.Sprintf("%s=%v", name, run.Params[name]))
+	}
+	return cmp.Or(run.Name, fmt.Sprintf("%.200s", strings.Join(settings, " ")))
 }
 
 // keep saves new submissions and returns their ids. One that is already there is not added again,

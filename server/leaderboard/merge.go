@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"podium/store"
@@ -27,7 +28,11 @@ func Merge(all []*store.Submission, sent []Sent) (edited []*store.Submission, me
 	}
 	merged.Notices = ambiguities(byName, sent)
 	give := func(submission *store.Submission, row Sent) {
-		submission.SubmittedAt, submission.Description = &row.Date, cmp.Or(submission.Description, row.Description)
+		// Only the first import adds Kaggle's description, so that later edits stay.
+		if submission.SubmittedAt == nil && !strings.Contains(submission.Description, row.Description) {
+			submission.Description = strings.TrimSuffix(row.Description+"; "+submission.Description, "; ")
+		}
+		submission.SubmittedAt = &row.Date
 		submission.Reported = store.Scores{Public: cmp.Or(row.Public, submission.Reported.Public), Private: cmp.Or(row.Private, submission.Reported.Private)}
 		edited = append(edited, submission)
 	}

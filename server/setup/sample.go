@@ -24,6 +24,7 @@ func AddSample(intake *Intake, c *store.Competition) error {
 	train := bytes.NewBufferString(sampleHeader + ",churned\n")
 	test := bytes.NewBufferString(sampleHeader + "\n")
 	sample := bytes.NewBufferString("id,churned\n")
+	solution := bytes.NewBufferString("id,churned,Usage\n")
 	for id := 1; id <= sampleTrainRows+sampleTestRows; id++ {
 		cells, churned := customer(random)
 		if id <= sampleTrainRows {
@@ -31,6 +32,11 @@ func AddSample(intake *Intake, c *store.Competition) error {
 		} else {
 			fmt.Fprintf(test, "%d,%s\n", id, cells)
 			fmt.Fprintf(sample, "%d,0.5\n", id)
+			usage := "Private"
+			if id%10 < 3 {
+				usage = "Public"
+			}
+			fmt.Fprintf(solution, "%d,%d,%s\n", id, churned, usage)
 		}
 	}
 	intake.Title, c.Choices.Metric = "Sample: customer churn", "auc"
@@ -38,6 +44,7 @@ func AddSample(intake *Intake, c *store.Competition) error {
 		intake.Add("train.csv", store.Train, train),
 		intake.Add("test.csv", store.Test, test),
 		intake.Add("sample_submission.csv", store.SampleSubmission, sample),
+		intake.Add("solution.csv", store.Solution, solution),
 		intake.Finish(),
 	)
 }

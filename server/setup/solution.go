@@ -22,7 +22,7 @@ func (r *reading) checkSolution() error {
 		file.Role = store.Unused
 		r.notice("The solution is not used: %v.", err)
 	default:
-		return refuse("the solution does not fit: %w", err)
+		return refuse("%w; correct the solution, or go without it by making its role unused", err)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ export function customer(row: number) {
   return { usage, features, churned: usage + 20 * scatter(row, 5) < 55 ? "yes" : "no" };
 }
 
-function csv(name: string, rows: unknown[][]) {
+export function csv(name: string, rows: unknown[][]) {
   return { name, mimeType: "text/csv", buffer: Buffer.from(rows.map((row) => `${row.join(",")}\n`).join("")) };
 }
 

@@ -25,8 +25,9 @@ const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? "", path);
 
 const podium = await startPodium(options.data && fromCaller(options.data));
 
-async function call<T>(path: string, method = "GET"): Promise<T> {
-  const response = await fetch(`${podium.url}/api/v1${path}`, { method });
+async function call<T>(path: string, method = "GET", body?: object): Promise<T> {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(`${podium.url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
   if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
   return (await response.json()) as T;
 }
@@ -47,6 +48,27 @@ async function settledRuns(competition: Competition): Promise<Run[]> {
   }
 }
 
+/** Follows the guide on the sample: more runs, a blend, and a submission from each. */
+async function compete(competition: Competition) {
+  const home = `/competitions/${competition.id}`;
+  await call(`${home}/runs`, "POST", { params: { depth: [3, 8] } });
+  const runs = (await settledRuns(competition)).map((run) => run.id);
+  await call(`${home}/blends`, "POST", { name: "Blend", runs });
+  for (const run of (await settledRuns(competition)).toSorted((a, b) => a.id - b.id)) {
+    await call(`${home}/submissions`, "POST", { run_id: run.id });
+  }
+}
+
+function guideShots({ id }: Competition) {
+  const path = competitionPath(id, "submissions");
+  return [
+    { name: "submissions", path, ready: "[aria-label=Submissions] td", height: 580 },
+    { name: "leaderboard", path: `${path}/leaderboard`, ready: "circle >> visible=true", height: 650 },
+    { name: "differences", path: `${path}/compare`, ready: "text=95% interval", height: 780 },
+    { name: "shake-up", path: `${path}/shake-up`, ready: "text=Mean score", height: 640 },
+  ].map((shot) => ({ ...shot, dark: false }));
+}
+
 function shotsOf(competition: Competition, runs: Run[]) {
   const { id, metric } = competition;
   const scored = ranked(runs, metric);
@@ -59,17 +81,22 @@ function shotsOf(competition: Competition, runs: Run[]) {
     { name: "run", path: runPath(best), dark: true, ready: "canvas" },
     { name: "explain", path: `${runPath(best)}/explain`, dark: false, ready: "text=Low value" },
     { name: "compare", path: comparePath(id, compared), dark: false, ready: "text=Skip the start" },
-  ].filter(({ name }) => wanted.length === 0 || wanted.includes(name));
+  ].map((shot) => ({ ...shot, height: 890 }));
 }
 
 try {
   const competition = await findCompetition();
-  const shots = shotsOf(competition, await settledRuns(competition));
+  if (!options.data) await compete(competition);
+  const shots = [
+    ...shotsOf(competition, await settledRuns(competition)),
+    ...(options.data ? [] : guideShots(competition)),
+  ];
   const browser = await launchChromium();
-  for (const { name, path, dark, ready } of shots) {
+  for (const { name, path, dark, ready, height } of shots) {
+    if (wanted.length > 0 && !wanted.includes(name)) continue;
     const colorScheme = (options.theme ? options.theme === "dark" : dark) ? "dark" : "light";
     const page = await browser.newPage({
-      viewport: { width: 1360, height: Number(options.height ?? 890) },
+      viewport: { width: 1360, height: Number(options.height ?? height) },
       colorScheme,
     });
     await page.goto(podium.url + path, { waitUntil: "networkidle" });

@@ -23,7 +23,11 @@ export function useUpload(competitionId?: number) {
     if (name) form.append("name", name);
     for (const file of files) form.append("files", file);
     setProgress(0);
-    return upload<CompetitionDetail>(competitionId ? `/competitions/${competitionId}/files` : "/competitions", form, setProgress);
+    return upload<CompetitionDetail>(
+      competitionId ? `/competitions/${competitionId}/files` : "/competitions",
+      form,
+      setProgress,
+    );
   });
   return { ...change, progress };
 }

@@ -46,7 +46,7 @@ function ChosenActions({ ids }: { ids: number[] }) {
 
 export function ListTab() {
   const competition = useCompetition();
-  const { submissions, private_hidden: privateHidden } = useLoadedBoard();
+  const { submissions, leaderboards, private_hidden: privateHidden } = useLoadedBoard();
   const [chosen, setChosen] = useChosen();
   const [editing, setEditing] = useState<Submission>();
   const edit = useEditSubmissions();
@@ -64,6 +64,7 @@ export function ListTab() {
     ...submissionColumns({
       competition,
       privateHidden,
+      ranked: leaderboards.map(({ part }) => part),
       onFinal: ({ id, final }) => edit.mutate([[id, { final: !final }]]),
       onEdit: setEditing,
     }),

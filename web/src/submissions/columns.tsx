@@ -51,14 +51,22 @@ function result({ score, standing }: Submission[Part], hidden: boolean) {
 interface Options {
   competition: Competition;
   privateHidden: boolean;
+  /** The parts that have a leaderboard. */
+  ranked: Part[];
   onFinal: (submission: Submission) => void;
   onEdit: (submission: Submission) => void;
 }
 
-export function submissionColumns({ competition, privateHidden, onFinal, onEdit }: Options): Column<Submission>[] {
+export function submissionColumns({
+  competition,
+  privateHidden,
+  ranked,
+  onFinal,
+  onEdit,
+}: Options): Column<Submission>[] {
   const score = { numeric: true, descendingFirst: competition.metric.higher_is_better };
   return [
-    { id: "name", header: "Submission", width: 320, value: (row) => row.name, cell: name },
+    { id: "name", header: "Submission", width: 370 - 80 * ranked.length, value: (row) => row.name, cell: name },
     {
       id: "run",
       header: "Run",
@@ -78,7 +86,7 @@ export function submissionColumns({ competition, privateHidden, onFinal, onEdit 
     ...parts.map((part): Column<Submission> => ({
       id: part,
       header: partTitles[part],
-      width: 170,
+      width: ranked.includes(part) ? 176 : 96,
       ...score,
       value: (row) => row[part].score ?? undefined,
       cell: (row) => result(row[part], part === "private" && privateHidden && row.has_file),
@@ -86,7 +94,7 @@ export function submissionColumns({ competition, privateHidden, onFinal, onEdit 
     {
       id: "time",
       header: "Time",
-      width: 116,
+      width: 126,
       descendingFirst: true,
       value: (row) => Date.parse(sentAt(row)),
       cell: (row) => <span className="muted">{formatTime(sentAt(row))}</span>,
@@ -104,7 +112,7 @@ export function submissionColumns({ competition, privateHidden, onFinal, onEdit 
     {
       id: "actions",
       header: <span className="visually-hidden">Actions</span>,
-      width: 100,
+      width: 116,
       cell: (row) => (
         <span className="inline">
           <IconButton icon={Pencil} label={`Edit #${row.id}`} onClick={() => onEdit(row)} />
