@@ -147,7 +147,7 @@ func TestCorrections(t *testing.T) {
 	}
 
 	run := s.train(c.ID, quick())
-	s.refused(s.try(fmt.Sprintf("GET /runs/%d/files/submission", run.ID), nil, nil), http.StatusNotFound, "no test file")
+	s.refused(s.try(fmt.Sprintf("GET /runs/%d/files/submission", run.ID), nil, nil), http.StatusNotFound, "without a test file")
 	s.refused(s.try("PATCH "+path, change{"target": "x"}, nil), http.StatusConflict, "has runs")
 	frozen := c.FoldSchemes[0].Hash
 	c, err = s.upload(path+"/files", form{"holdout.csv": files["test.csv"]})

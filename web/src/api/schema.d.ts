@@ -2568,10 +2568,10 @@ export interface operations {
                      * Format: binary
                      * @description Out-of-fold predictions, by id.
                      */
-                    oof: string;
+                    oof?: string;
                     /**
                      * Format: binary
-                     * @description Test predictions, by id.
+                     * @description Test predictions, by id. They may be left out.
                      */
                     test?: string;
                 };
