@@ -37,11 +37,11 @@ function BlendForm({ runs }: { runs: Run[] }) {
   const { id, metric, fold_schemes: schemes } = useCompetition();
   const [listed] = useSearchValue("runs");
   const finished = useMemo(() => runs.filter((run) => run.state === "finished"), [runs]);
-  const [selected, setSelected] = useState(
-    () =>
-      new Set(
-        listed ? listed.split(",").map(Number) : finished.filter((run) => run.kind !== "blend").map((run) => run.id),
-      ),
+  // Until the user chooses, the selection follows the list, which may still be loading its newest runs.
+  const [picked, setSelected] = useState(listed ? new Set(listed.split(",").map(Number)) : undefined);
+  const selected = useMemo(
+    () => picked ?? new Set(finished.filter((run) => run.kind !== "blend").map((run) => run.id)),
+    [picked, finished],
   );
   const [scheme, setScheme] = useState(
     () => finished.find((run) => selected.has(run.id))?.fold_scheme ?? schemes[0]?.name ?? "",

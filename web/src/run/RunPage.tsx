@@ -72,11 +72,11 @@ function RunView({ run }: { run: RunDetail }) {
       <StateBadge state={run.state} />
       <SourceBadge run={run} />
       <Tags run={run} />
-      <StarButton run={run} />
     </>
   );
   const actions = (
     <>
+      <StarButton run={run} />
       <CancelRuns runs={[run]} />
       {!isActive(run) && (
         <DeleteRuns runs={[run]} onDeleted={() => void navigate(competitionPath(run.competition_id, "runs"))} />

@@ -119,7 +119,8 @@ export function runColumns({ metric, runs, defaults, withFolds }: Options): Colu
       id: "fingerprint",
       header: "Fingerprint",
       width: 116,
-      value: (run) => run.fingerprint || undefined,
+      // As a number, it sorts several times as fast.
+      value: (run) => parseInt(run.fingerprint.slice(0, 12), 16) || undefined,
       cell: (run) => <Fingerprint value={run.fingerprint} />,
     },
     ...parameters.filter((name) => name !== "border_count").map((name) => parameterColumn(name, defaults)),

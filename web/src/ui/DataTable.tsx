@@ -1,15 +1,7 @@
-import {
-  createSortedRowModel,
-  rowSortingFeature,
-  tableFeatures,
-  useTable,
-  type ColumnDef,
-  type RowData,
-} from "@tanstack/react-table";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { useMemo, useRef, type ReactNode } from "react";
+import { memo, useMemo, useRef, type ReactNode } from "react";
 import { compareValues } from "../lib/collections";
 import { useSearchValue } from "../lib/search";
 import styles from "./DataTable.module.css";
@@ -41,24 +33,16 @@ interface Props<T> {
   empty: ReactNode;
 }
 
-const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
-
-function useSortedRows<T extends RowData>(data: T[], columns: Column<T>[], sort: string) {
-  const definitions = useMemo(
-    () =>
-      columns.map(({ id, value }): ColumnDef<typeof features, T> => ({
-        id,
-        accessorFn: (row) => value?.(row),
-        sortFn: (a, b) => compareValues(a.getValue(id), b.getValue(id)),
-        sortUndefined: "last",
-      })),
-    [columns],
-  );
-  const sorting = useMemo(
-    () => columns.filter(({ id }) => sort === id || sort === `-${id}`).map(({ id }) => ({ id, desc: sort !== id })),
-    [columns, sort],
-  );
-  return useTable({ features, data, columns: definitions, state: { sorting } }).getRowModel().rows;
+/** Reads each row's value once, which keeps ten thousand rows quick. Equal rows keep their order. */
+function sortRows<T>(rows: T[], value: Column<T>["value"], descending: boolean): T[] {
+  if (!value) return rows;
+  return rows
+    .map((row) => ({ row, key: value(row) }))
+    .sort(({ key: a }, { key: b }) => {
+      if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+      return descending ? compareValues(b, a) : compareValues(a, b);
+    })
+    .map(({ row }) => row);
 }
 
 function HeaderCell<T>({ column, sort, onSort }: { column: Column<T>; sort: string; onSort: (sort: string) => void }) {
@@ -79,17 +63,29 @@ function HeaderCell<T>({ column, sort, onSort }: { column: Column<T>; sort: stri
   );
 }
 
+function PlainCells<T>({ row, columns }: { row: T; columns: Column<T>[] }): ReactNode {
+  return columns.map((column) => (
+    <td key={column.id} className={clsx("truncate", column.numeric && "numeric")}>
+      {column.cell(row)}
+    </td>
+  ));
+}
+
+// Scrolling, and the address catching up with a sort, render the table again with most rows as they were.
+const Cells = memo(PlainCells) as typeof PlainCells;
+
 /** A sortable table that renders only the rows in view. */
-export function DataTable<T extends RowData>(props: Props<T>) {
+export function DataTable<T>(props: Props<T>) {
   const { label, columns, defaultSort, rowKey, rowHeight = 42, height, isSelected, empty } = props;
   const [sort, setSort] = useSearchValue("sort", defaultSort);
-  const rows = useSortedRows(props.rows, columns, sort);
+  const { id, value } = columns.find((column) => sort === column.id || sort === `-${column.id}`) ?? {};
+  const rows = useMemo(() => sortRows(props.rows, value, sort !== id), [props.rows, value, sort, id]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
-    overscan: 10,
+    overscan: 4,
   });
   const inView = virtualizer.getVirtualItems();
   const minWidth = columns.reduce((sum, column) => sum + column.width, 0);
@@ -107,16 +103,12 @@ export function DataTable<T extends RowData>(props: Props<T>) {
         <tbody>
           <tr aria-hidden style={{ height: inView[0]?.start ?? 0 }} />
           {inView.map(({ index }) => {
-            const row = rows[index]?.original;
+            const row = rows[index];
             if (!row) return null;
             const className = clsx(isSelected?.(row) && styles.selected);
             return (
               <tr key={rowKey(row)} className={className} style={{ height: rowHeight }} aria-rowindex={index + 2}>
-                {columns.map((column) => (
-                  <td key={column.id} className={clsx("truncate", column.numeric && "numeric")}>
-                    {column.cell(row)}
-                  </td>
-                ))}
+                <Cells row={row} columns={columns} />
               </tr>
             );
           })}
