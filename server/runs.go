@@ -22,6 +22,12 @@ func (s *server) runRoutes(routes huma.API) {
 	route(routes, "POST /runs/{id}/cancel", "Cancel a run", s.cancelRun)
 	route(routes, "POST /runs/{id}/clone", "Queue a run again with changes", s.cloneRun, created)
 	deletion(routes, "DELETE /runs/{id}", "Delete a run", s.store.DeleteRun)
+	route(routes, "POST /competitions/{id}/blends", "Queue a blend", func(ctx context.Context, input *withBody[api.NewBlend]) (*api.Run, error) {
+		return s.queueBlend(ctx, input.ID, input.Body)
+	}, created)
+	s.outsideRoutes(routes)
+	s.markRoutes(routes)
+	s.taskRoutes(routes)
 }
 
 func (s *server) listRuns(ctx context.Context, input *byID) ([]api.Run, error) {
@@ -72,7 +78,11 @@ func (s *server) cancelRun(ctx context.Context, input *byID) (*api.RunDetail, er
 	if err := s.store.CancelRun(ctx, input.ID); err != nil {
 		return nil, err
 	}
-	run, err := s.store.Run(ctx, input.ID)
+	return s.loadRunDetail(ctx, input.ID)
+}
+
+func (s *server) loadRunDetail(ctx context.Context, id int64) (*api.RunDetail, error) {
+	run, err := s.store.Run(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +93,9 @@ func (s *server) cloneRun(ctx context.Context, input *withBody[*api.NewRuns]) ([
 	original, err := s.store.Run(ctx, input.ID)
 	if err != nil {
 		return nil, err
+	}
+	if original.Kind != store.TrainedRun {
+		return nil, original.ErrUntrained("parameters to train with")
 	}
 	request := *cmp.Or(input.Body, &api.NewRuns{})
 	for name, values := range axesOf(request) {
@@ -122,7 +135,7 @@ func (s *server) describeRun(r *store.Run, jobs []*store.Job) api.Run {
 	run := api.Run{
 		ID: r.ID, CompetitionID: r.CompetitionID, Kind: r.Kind, Name: r.Name, State: r.State, Error: r.Error,
 		Device: r.Device.ID, DeviceKind: r.Device.Kind, DeviceName: r.Device.Name,
-		Metric: r.Metric, FoldScheme: r.FoldScheme.Name, Params: r.Params, Outcome: r.Outcome,
+		Metric: r.Metric, FoldScheme: r.FoldScheme.Name, Params: r.Params, Outcome: r.Outcome, Marks: r.Marks,
 		CreatedAt: r.CreatedAt, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt,
 	}
 	switch r.State {
@@ -155,6 +168,11 @@ func (s *server) runDetail(ctx context.Context, r *store.Run) (*api.RunDetail, e
 			fold.Score = r.Report.FoldScores[job.Fold]
 		}
 		run.Folds = append(run.Folds, fold)
+	}
+	if r.Kind != store.TrainedRun {
+		for fold, score := range r.Report.FoldScores {
+			run.Folds = append(run.Folds, api.Fold{Fold: fold + 1, State: store.Finished, FitResult: store.FitResult{Score: score}})
+		}
 	}
 	for _, role := range downloads {
 		if r.File(role) != "" {
