@@ -4,6 +4,11 @@
 // sums are integers, randomness is a hash, and floating point runs unfused in a fixed order.
 package kernels
 
+import "errors"
+
+// ErrBroken marks a failure after which a device is of no more use in this process.
+var ErrBroken = errors.New("failed")
+
 // Info describes a device.
 type Info struct {
 	// ID is "cpu" or "gpu:N", and Kind is "cpu" or "gpu".

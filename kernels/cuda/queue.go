@@ -12,6 +12,8 @@ import (
 	"unsafe"
 
 	"gorgonia.org/cu"
+
+	"podium/kernels"
 )
 
 // A queue is a stream and the memory that its work uses. After its first error it does nothing more.
@@ -52,7 +54,7 @@ func (q *queue) wait() error {
 		return fmt.Errorf("%s has too little memory free: this needs %.1f GiB of its %.1f; use fewer rows, columns or borders, "+
 			"stop what else runs on it, or use the cpu, which gives the same model", info.ID, float64(q.bytes)/gib, float64(info.MemoryBytes)/gib)
 	}
-	return fmt.Errorf("%s failed: %w", info.ID, q.err)
+	return fmt.Errorf("%s %w: %w", info.ID, kernels.ErrBroken, q.err)
 }
 
 func (q *queue) close() error {

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -101,7 +100,7 @@ func (w *worker) Work(ctx context.Context, queued *river.Job[store.Ticket]) erro
 	if err == nil || isStale(err) {
 		return nil
 	}
-	if isDeviceFault(w.lanes.info, err) {
+	if errors.Is(err, kernels.ErrBroken) {
 		// The server takes this for a death: the jobs in hand start again, each alone, and the one to blame fails in the end.
 		w.faults <- err
 		return nil
@@ -110,11 +109,6 @@ func (w *worker) Work(ctx context.Context, queued *river.Job[store.Ticket]) erro
 		return nil
 	}
 	return err
-}
-
-// isDeviceFault says whether CUDA failed for another cause than a lack of memory. That can spoil all later work in the process.
-func isDeviceFault(device kernels.Info, err error) bool {
-	return device.Kind == "gpu" && strings.Contains(err.Error(), device.ID+" failed: ")
 }
 
 // isStale says whether the server no longer wants a job, as when its run has been cancelled.
