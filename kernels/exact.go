@@ -15,12 +15,17 @@ func Exp(x float64) float64 {
 	if x != x {
 		return x
 	}
-	x = min(max(x, -750), 750)
-	n := math.Round(x * math.Log2E)
+	if math.Abs(x) > 750 {
+		x = math.Copysign(750, x)
+	}
+	n := math.Floor(float64(x*math.Log2E) + 0.5)
 	r := x - float64(n*ln2High) - float64(n*ln2Low)
 	sum := 0.0
 	for _, c := range &expTerms {
 		sum = float64(sum*r) + c
+	}
+	if math.Abs(n) < 1000 { // the usual case, several times quicker than Ldexp
+		return float64(sum * math.Float64frombits(uint64(1023+int(n))<<52))
 	}
 	return math.Ldexp(sum, int(n))
 }

@@ -80,7 +80,7 @@ func (f *fit) listHistogramTasks(builds []build) (cells int) {
 			for pack := range f.packs() {
 				for _, b := range builds {
 					task := histogramTask{build: b, slab: s, firstLane: first * panelLanes, panels: s.panels[first : first+together], pack: pack}
-					f.addParts(task, max(evenRows, shortestPart, 4*bins))
+					f.addParts(task, max(evenRows, shortestPart, together*bins*2))
 				}
 			}
 		}

@@ -15,7 +15,8 @@ const (
 	sparseRatio = 6
 	// Visiting a row's exceptions at all costs as much as fewestSparse dense columns do.
 	fewestSparse = 24
-	sparseBins   = 1 << 16
+	// A slab's bins are few enough to stay near the first-level cache, and to share out among threads.
+	sparseBins = 1 << 14
 )
 
 // exceptions hold a slab's rows for one chunk.

@@ -35,6 +35,7 @@ enum {
     PARTITION_ROWS = 8 * ROW_THREADS,
     MVS_PROBES = 1024,
     PREDICTED_OUTPUTS = 8,
+    TREES_AHEAD = 4,
 };
 
 // A column's bins in row order. The address's lowest bit is set when they take 16 bits.
@@ -164,17 +165,25 @@ typedef struct {
     int output, step, tile, tiles, subtracts, digit, at_trial, first_step, spare_record, block_bins;
 } Fit;
 
+// A Node is a split in 16 bytes. Its children count from the forest's first node, and its leaves from the tree's.
+typedef struct {
+    int column;
+    uint16_t low, span;
+    int children[2];
+} Node;
+
 typedef struct __attribute__((aligned(16))) {
-    int64_t first_split, first_value;
-    int root, output, outputs, unused;
+    unsigned first_value;
+    int root, output, outputs;
 } Tree;
 
 // Forest is the argument of predict.
 typedef struct {
     POINTER(const Tree) trees;
-    POINTER(const Split) splits;
+    POINTER(const Node) nodes;
     POINTER(const double) values;
     POINTER(const double) bias;
+    POINTER(const Bins) columns;
     POINTER(double) scores;
-    int rows, tree_count, outputs;
+    int rows, tree_count, outputs, kept_columns;
 } Forest;

@@ -94,16 +94,11 @@ func (f *fit) writeSpare(tree *kernels.Tree) {
 	r := f.viewRecord(words)
 	*r.leaves = uint64(len(tree.Splits) + 1)
 	copy(r.values, tree.Values)
-	appendSplits(r.splits[:0], tree, f.bins)
-	write(f.queue, f.args.records+C.uint64_t(f.ringTrees())*C.uint64_t(f.args.record_bytes), words)
-}
-
-func appendSplits(splits []C.Split, tree *kernels.Tree, bins []C.Bins) []C.Split {
-	for _, s := range tree.Splits {
-		splits = append(splits, C.Split{
-			bins: bins[s.Column], low: C.int(s.Low), high: C.int(s.High),
+	for i, s := range tree.Splits {
+		r.splits[i] = C.Split{
+			bins: f.bins[s.Column], low: C.int(s.Low), high: C.int(s.High),
 			children: [2]C.int{C.int(s.Children[0]), C.int(s.Children[1])},
-		})
+		}
 	}
-	return splits
+	write(f.queue, f.args.records+C.uint64_t(f.ringTrees())*C.uint64_t(f.args.record_bytes), words)
 }
