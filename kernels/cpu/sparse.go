@@ -16,7 +16,8 @@ const (
 	// Visiting a row's exceptions at all costs as much as fewestSparse dense columns do.
 	fewestSparse = 24
 	// A slab's bins are few enough to stay near the first-level cache, and to share out among threads.
-	sparseBins = 1 << 14
+	sparseBins  = 1 << 14
+	sparseBatch = 64
 )
 
 // exceptions hold a slab's rows for one chunk.
@@ -89,12 +90,40 @@ func (f *fit) listExceptions(s *slab, rows rowRange) exceptions {
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	bins := make([]uint16, len(found))
+	bins := make([]uint16, len(found)+1) // one more, for a last row without any to point at
 	for _, e := range found {
 		bins[starts[e.row+1]] = e.bin
 		starts[e.row+1]++
 	}
 	return exceptions{starts, bins}
+}
+
+// addRows adds up to sparseBatch rows of the chunk that starts at first, and returns their total. It gathers
+// them before it adds any: those loops have no branch to mispredict, so their cache misses overlap.
+func (e *exceptions) addRows(histogram, cells []kernels.Cell, width int, rows []int32, first int) (total kernels.Cell) {
+	var batch [sparseBatch]struct {
+		cell       kernels.Cell
+		start, end uint32
+		firstBin   uint16
+	}
+	for i, row := range rows {
+		at := int(row) - first
+		batch[i].cell, batch[i].start, batch[i].end = cells[int(row)*width], e.starts[at], e.starts[at+1]
+	}
+	for i := range rows {
+		batch[i].firstBin = e.bins[batch[i].start]
+	}
+	for i := range rows {
+		r := &batch[i]
+		cell := r.cell
+		if total.Add(cell); r.start < r.end {
+			histogram[int(r.firstBin)*width].Add(cell)
+			for _, bin := range e.bins[r.start+1 : r.end] {
+				histogram[int(bin)*width].Add(cell)
+			}
+		}
+	}
+	return total
 }
 
 // sumExceptions is sumRows for a sparse slab.
@@ -106,12 +135,8 @@ func (f *fit) sumExceptions(m *member, t *histogramTask) {
 		var total kernels.Cell
 		for i := t.firstChunk; i < t.endChunk; i++ {
 			c, e := &f.chunks[i], &t.slab.exceptions[i]
-			for _, row := range c.drawnRows(t.leaf) {
-				cell, at := cells[int(row)*width], int(row)-c.first
-				total.Add(cell)
-				for _, bin := range e.bins[e.starts[at]:e.starts[at+1]] {
-					histogram[int(bin)*width].Add(cell)
-				}
+			for rows := range slices.Chunk(c.drawnRows(t.leaf), sparseBatch) {
+				total.Add(e.addRows(histogram, cells, width, rows, c.first))
 			}
 		}
 		f.eachSparseColumn(t.slab, func(column *kernels.Column, usual, start int) {
