@@ -11,8 +11,8 @@ import (
 const (
 	// A training row's linear score comes from a model fitted on the other inner folds.
 	innerFolds = 5
-	// Past mostTerms, trees have the rows to do without a linear model of the table.
-	mostTerms = 1 << 24
+	// Past these sizes, trees have the rows to do without a linear model of the table, which would take longer than they do.
+	mostRows, mostTerms = 300_000, 1 << 24
 	// fittedTerms is about how many terms one fit visits, over all of its passes.
 	fittedTerms = 1 << 24
 	// A score sums up so much that it would otherwise take most splits, and the trees would learn little else.
@@ -21,7 +21,7 @@ const (
 
 // addTableScore adds a linear model of the numbers, the categories and their combinations.
 func (l *learner) addTableScore(groupings []*grouped) {
-	if len(l.Train)*(len(l.numbers)+len(groupings)) > mostTerms/len(l.goal.outputs) || l.Combinable != nil {
+	if len(l.Train) > mostRows || len(l.Train)*(len(l.numbers)+len(groupings)) > mostTerms/len(l.goal.outputs) || l.Combinable != nil {
 		return
 	}
 	model := Linear{Numbers: make([]Ramp, len(l.numbers))}

@@ -253,6 +253,6 @@ var groups = []group{
 		Help: "Derive features such as month, weekday and hour from date columns.",
 	}, {
 		Name: "linear_features", Default: true,
-		Help: "Add the cross-fitted scores of linear models as features: one of each text, and one of a table that has categories.",
+		Help: "Add the cross-fitted scores of linear models as features: one of each text, and one of a table that has categories and up to 300,000 rows.",
 	}}},
 }
