@@ -57,8 +57,8 @@ func (f *fit) leavesEnoughRows(candidate kernels.Candidate, leaf int) bool {
 // searchWithCounts returns a column's best candidate among those that leave enough rows on both sides.
 func (f *fit) searchWithCounts(m *member, c, step, leaf int) kernels.Candidate {
 	column, l, home := &f.Columns[c], &f.leaves[leaf], f.homes[c]
-	counts := append(m.counts[:0], make([]int, column.Bins)...)
-	m.counts = counts
+	m.counts = append(m.counts[:0], make([]int, column.Bins)...)
+	counts := m.counts
 	for i := range f.trainChunks {
 		for _, row := range f.chunks[i].drawnRows(leaf) {
 			counts[column.Bin(int(row))]++

@@ -53,7 +53,7 @@ func (f *fit) derivatives(k int, rows rowRange) (g, h []float32) {
 }
 
 func (f *fit) Plant(output int) {
-	f.growth.reset(output, f.TreeOutputs)
+	f.reset(output, f.TreeOutputs)
 	magnitudes := f.magnitudes[output:][:f.TreeOutputs]
 	if f.Bootstrap != kernels.NoBootstrap {
 		magnitudes = f.drawRows(magnitudes)

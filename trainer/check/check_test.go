@@ -7,12 +7,13 @@ import (
 
 	"podium/kernels"
 	"podium/kernels/cpu"
+	"podium/kernels/devices"
 	"podium/trainer/params"
 )
 
-func fingerprints(t *testing.T, c Case, devices ...kernels.Device) []string {
+func fingerprints(t *testing.T, c Case, on ...kernels.Device) []string {
 	t.Helper()
-	all, err := c.Fingerprints(t.Context(), devices)
+	all, err := c.Fingerprints(t.Context(), on)
 	if err != nil {
 		t.Fatalf("%s: %v", c.Name, err)
 	}
@@ -46,13 +47,16 @@ func TestEveryParameterChangesTheModel(t *testing.T) {
 	}
 }
 
-// The whole matrix, with the plain Go kernels too, is `podium devices --check`.
-func TestThreadsDoNotChangeTheModel(t *testing.T) {
-	for i := range 40 {
-		c := randomCase(i)
-		if all := fingerprints(t, c, cpu.New(1), cpu.New(3)); all[0] != all[1] {
-			t.Errorf("%s: %v", c.Name, all)
-		}
+// The hash is what `podium devices --check` printed on an H100 for this version. A change that
+// alters models needs a new version in kernels/devices, and a new hash from a GPU.
+func TestModelsAreThoseOfThisVersion(t *testing.T) {
+	want := map[string]string{"0.1.0": "4459195132905fcc56421b3b1514a6c67275cb5b0d89609e4ee7483f29ea9bb1"}[devices.Version()]
+	report, err := compare(t.Context(), []kernels.Device{cpu.New(3)}, Matrix(), func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report.Fingerprint != want {
+		t.Errorf("the models hash to %s, want %s", report.Fingerprint, want)
 	}
 }
 

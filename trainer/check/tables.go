@@ -56,13 +56,12 @@ func (g *generator) uniform(row, draw int) float64 {
 	return float64(kernels.Hash(uint64(g.seed), uint64(len(g.Columns)), uint64(row), uint64(draw))>>11) / (1 << 53)
 }
 
-func (g *generator) numeric(name string, kind table.Kind, value func(row int) float64) *table.Column {
+func (g *generator) numeric(name string, kind table.Kind, value func(row int) float64) {
 	column := &table.Column{Name: name, Kind: kind, Float64: make([]float64, g.Rows)}
 	for row := range g.Rows {
 		column.Float64[row] = value(row)
 	}
 	g.Columns = append(g.Columns, column)
-	return column
 }
 
 // labels makes a column of strings, in which the empty one is missing.

@@ -31,7 +31,7 @@ func (l *learner) group(fields []Field) *grouped {
 	for _, group := range groups {
 		g.counts[group]++
 	}
-	g.groups = append(groups, known.lookUp(keys[len(l.Train):])...)
+	g.groups = slices.Concat(groups, known.lookUp(keys[len(l.Train):]))
 	return g
 }
 
