@@ -5,5 +5,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      - path: kernels/cuda/ # cgo's own pointer checks compare 0 with 0
+        text: dupSubExpr
 formatters:
   enable: [gofmt]
