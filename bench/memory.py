@@ -15,7 +15,7 @@ import numpy as np
 import workloads
 from trainers import PEERS, Job, podium_command
 
-TREES = 50
+TREES = 10
 
 
 def peak_mebibytes(command: list[str]) -> int:
