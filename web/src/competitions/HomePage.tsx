@@ -1,5 +1,5 @@
 import { ArrowRight, Rocket } from "lucide-react";
-import { useRuns } from "../api/queries";
+import { useRunDetail, useRuns } from "../api/queries";
 import type { Run } from "../api/types";
 import { NewRunButton } from "../newrun/NewRunButton";
 import { ScoreStat } from "../run/ScoreStat";
@@ -29,6 +29,12 @@ function NextStep({ step: { title, why, action, to } }: { step: Step }) {
   );
 }
 
+/** A run has no submission if there is no test, or if it was uploaded without predictions for it. */
+function BestSubmission({ run }: { run: Run }) {
+  const { data } = useRunDetail(run.id);
+  return data?.downloads.includes("submission") && <SubmissionButton run={run}>Best submission</SubmissionButton>;
+}
+
 function Home({ runs }: { runs: Run[] }) {
   const competition = useCompetition();
   const scored = ranked(runs, competition.metric);
@@ -37,7 +43,7 @@ function Home({ runs }: { runs: Run[] }) {
   const features = competition.columns.filter((column) => column.role === "feature");
   const actions = (
     <>
-      {best && competition.test_rows > 0 && <SubmissionButton run={best}>Best submission</SubmissionButton>}
+      {best && <BestSubmission run={best} />}
       <LinkButton to="autopilot" icon={Rocket}>
         Autopilot
       </LinkButton>
