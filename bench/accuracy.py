@@ -8,8 +8,6 @@ task, metric, and categorical and text columns. Like the peers, Podium fits one 
 early on the rest. Prints Markdown: each loss on test over the best peer's, as a geometric mean over the seeds.
 """
 
-import argparse
-import csv
 import json
 import subprocess
 import tempfile
@@ -17,7 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-PEERS = ("catboost", "lightgbm", "xgboost")
+from real_sets import best_loss, new_parser, read_peers, row, task_flags
+
 ABLATIONS = {
     "combinations": "max_ctr_complexity=1",
     "linear scores": "linear_features=false",
@@ -41,8 +40,7 @@ class Outcome:
 
 def run(podium: Path, folder: Path, settings: list[str], seed: int) -> Outcome:
     task = json.loads((folder / "task.json").read_text())
-    flags = [f"--{name}={task[name]}" for name in ("target", "id", "task")]
-    flags += [f"--{kind}={','.join(task[kind])}" for kind in ("categorical", "text") if task[kind]]
+    flags = task_flags(task)
     flags += [f"--set={setting}" for setting in [f"random_seed={seed}", *settings] if not setting.startswith("--")]
     flags += [setting for setting in settings if setting.startswith("--")]
 
@@ -57,21 +55,13 @@ def run(podium: Path, folder: Path, settings: list[str], seed: int) -> Outcome:
     return Outcome(loss, fit["seconds"]["total"] - fit["seconds"]["read"] - fit["seconds"]["start"], fit["trees"])
 
 
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data_dir", type=Path)
-    parser.add_argument("peers", type=Path, help="the table that peer_quality.py printed")
-    parser.add_argument("--podium", type=Path, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
+    parser = new_parser(__doc__)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--ablate", action="store_true", help="also leave out each ingredient in turn")
     args = parser.parse_args()
-    with args.peers.open() as file:
-        peers = {line["set"]: line for line in csv.DictReader(file, delimiter="\t")}
+    peers = read_peers(args.peers)
 
     def measure(name: str, *settings: str) -> Outcome:
         flags = [f"--device={args.device}", *settings]
@@ -84,7 +74,7 @@ def main() -> None:
     row(*["---"] * 9)
     ours, ratios = {}, []
     for name, peer in peers.items():
-        best = min(float(peer[p].rstrip("*")) for p in PEERS if peer.get(p, "NA") != "NA")
+        best = best_loss(peer)
         o = ours[name] = measure(name)
         ratios.append(o.loss / best)
         losses = f"{best:.5g}", peer["catboost"].rstrip("*"), f"{o.loss:.5g}", f"{ratios[-1]:.3f}"

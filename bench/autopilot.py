@@ -8,8 +8,6 @@ taskset pins to two cores of its own. Autopilot goes first, and then one run on 
 the wall time of each command, and its submission's loss on test over the best peer's.
 """
 
-import argparse
-import csv
 import json
 import os
 import re
@@ -25,7 +23,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from statistics import geometric_mean
 
-PEERS = ("catboost", "lightgbm", "xgboost")
+from real_sets import best_loss, new_parser, read_peers, row, task_flags
+
 CORES_PER_SET = 2
 
 
@@ -52,8 +51,7 @@ def serve(podium: list[str], data: Path) -> Iterator[str]:
 def measure(podium: list[str], folder: Path, minutes: float, logs: Path | None) -> tuple[Outcome, Outcome]:
     """Returns autopilot's outcome and the default run's."""
     task = json.loads((folder / "task.json").read_text())
-    flags = [f"--{name}={task[name]}" for name in ("target", "id", "task", "metric")]
-    flags += [f"--{kind}={','.join(task[kind])}" for kind in ("categorical", "text") if task[kind]]
+    flags = [*task_flags(task), f"--metric={task['metric']}"]
 
     with tempfile.TemporaryDirectory() as scratch, serve(podium, Path(scratch, "data")) as server:
         out, log = Path(scratch, "out.csv"), (logs or Path(scratch)) / f"{folder.name}.log"
@@ -79,22 +77,14 @@ def measure(podium: list[str], folder: Path, minutes: float, logs: Path | None) 
         return autopilot, Outcome(seconds, loss())
 
 
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data_dir", type=Path)
-    parser.add_argument("peers", type=Path, help="the table that peer_quality.py printed")
-    parser.add_argument("--podium", type=Path, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
+    parser = new_parser(__doc__)
     parser.add_argument("--minutes", type=float, default=5)
     parser.add_argument("--sets", help="names with commas between (default all in the peers' table)")
     parser.add_argument("--parallel", type=int, default=1, help="how many sets to run at once")
     parser.add_argument("--logs", type=Path, help="a folder in which to keep autopilot's steps")
     args = parser.parse_args()
-    with args.peers.open() as file:
-        peers = {line["set"]: line for line in csv.DictReader(file, delimiter="\t")}
+    peers = read_peers(args.peers)
     names = args.sets.split(",") if args.sets else list(peers)
     if unknown := set(names) - set(peers):
         parser.error(f"the peers' table lacks {', '.join(sorted(unknown))}")
@@ -121,7 +111,7 @@ def main() -> None:
     ratios = []
     with ThreadPoolExecutor(args.parallel) as pool:
         for name, outcomes in zip(names, pool.map(measure_pinned, names), strict=True):
-            best = min(float(peers[name][p].rstrip("*")) for p in PEERS if peers[name].get(p, "NA") != "NA")
+            best = best_loss(peers[name])
             ratios.append([o.loss / best for o in outcomes])
             row(name, f"{best:.5g}", *(cell for o in outcomes for cell in (f"{o.seconds:.1f}", f"{o.loss / best:.4f}")))
     autopilot, default = map(geometric_mean, zip(*ratios, strict=True))

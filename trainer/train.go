@@ -11,8 +11,11 @@ import (
 	"podium/trainer/model"
 )
 
-// sharedGPUCells is the size up to which one fit leaves most of a GPU idle.
-const sharedGPUCells = 16 << 20
+// One fit on up to SmallGPUCells cells leaves most of a GPU idle, so FitsAtOnce of them run side by side.
+const (
+	SmallGPUCells = 16 << 20
+	FitsAtOnce    = 5
+)
 
 // Train fits each split, and returns one fit for them all: the average of their models, or with refit a
 // model of all rows; their out-of-fold score; and the first split's curves and features.
@@ -53,8 +56,8 @@ func (d *Dataset) Train(ctx context.Context, splits []folds.Split, options Optio
 
 func (d *Dataset) fitAll(ctx context.Context, splits []folds.Split, options Options) ([]*Fit, error) {
 	atOnce := 1
-	if options.Device.Info().Kind == "gpu" && d.Table.Rows*len(d.candidates) <= sharedGPUCells {
-		atOnce = 5
+	if options.Device.Info().Kind == "gpu" && d.Table.Rows*len(d.candidates) <= SmallGPUCells {
+		atOnce = FitsAtOnce
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

@@ -10,14 +10,11 @@ import (
 	"podium/kernels"
 	"podium/kernels/devices"
 	"podium/kernels/parallel"
+	"podium/trainer"
 )
 
-// One fit on a small table cannot keep a device busy, so up to maxLanes of them run side by side.
-const (
-	maxLanes      = 5
-	smallCPUCells = 1 << 20
-	smallGPUCells = 1 << 24
-)
+// smallCPUCells is for the CPU what trainer.SmallGPUCells is for a GPU.
+const smallCPUCells = 1 << 20
 
 // lanes shares a device between fits.
 type lanes struct {
@@ -36,13 +33,13 @@ type lanes struct {
 }
 
 func openLanes(info kernels.Info) (l *lanes, err error) {
-	l = &lanes{info: info, count: maxLanes, smallCells: smallGPUCells}
+	l = &lanes{info: info, count: trainer.FitsAtOnce, smallCells: trainer.SmallGPUCells}
 	if l.whole, err = devices.Open(info, 0); err != nil {
 		return nil, err
 	}
 	l.lane = l.whole
 	if info.Kind == "cpu" {
-		l.count, l.smallCells = min(maxLanes, info.Threads), smallCPUCells
+		l.count, l.smallCells = min(trainer.FitsAtOnce, info.Threads), smallCPUCells
 		l.lane, err = devices.Open(info, info.Threads/l.count)
 	}
 	l.free = semaphore.NewWeighted(int64(l.count))

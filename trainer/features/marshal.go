@@ -6,9 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"podium/kernels"
+	"podium/trainer/internal/canonical"
 )
 
 // stored has the Encoder's fields without its methods, which the CBOR library would call back.
@@ -16,23 +15,13 @@ type stored Encoder
 
 // MarshalBinary returns the encoder as CBOR. Equal encoders give equal bytes.
 func (e *Encoder) MarshalBinary() ([]byte, error) {
-	options := cbor.CoreDetEncOptions()
-	options.NilContainers = cbor.NilContainerAsEmpty
-	mode, err := options.EncMode()
-	if err != nil {
-		return nil, err
-	}
-	return mode.Marshal((*stored)(e))
+	return canonical.Marshal((*stored)(e))
 }
 
 // UnmarshalBinary reads what MarshalBinary wrote, and refuses an encoder that Bin could not run.
 func (e *Encoder) UnmarshalBinary(data []byte) error {
-	mode, err := cbor.DecOptions{MaxArrayElements: math.MaxInt32, UTF8: cbor.UTF8DecodeInvalid}.DecMode()
-	if err != nil {
-		return err
-	}
 	*e = Encoder{}
-	if err := mode.Unmarshal(data, (*stored)(e)); err != nil {
+	if err := canonical.Unmarshal(data, (*stored)(e)); err != nil {
 		return fmt.Errorf("reading the features: %w", err)
 	}
 	return e.validate()

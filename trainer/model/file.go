@@ -7,11 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"slices"
 
-	"github.com/fxamacker/cbor/v2"
+	"podium/trainer/internal/canonical"
 )
 
 // A model file is magic, the format's version in 4 big-endian bytes, a storedModel in CBOR,
@@ -24,7 +23,7 @@ const (
 
 // Save writes the model, without the features that its trees do not use.
 func (m *Model) Save(w io.Writer) error {
-	body, err := encode(m.stored())
+	body, err := canonical.Marshal(m.stored())
 	if err != nil {
 		return err
 	}
@@ -32,17 +31,6 @@ func (m *Model) Save(w io.Writer) error {
 	checksum := sha256.Sum256(content)
 	_, err = w.Write(append(content, checksum[:]...))
 	return err
-}
-
-// encode gives equal bytes for equal values.
-func encode(value any) ([]byte, error) {
-	options := cbor.CoreDetEncOptions()
-	options.NilContainers = cbor.NilContainerAsEmpty
-	mode, err := options.EncMode()
-	if err != nil {
-		return nil, err
-	}
-	return mode.Marshal(value)
 }
 
 // Load reads what Save wrote. It refuses any model that prediction could not run.
@@ -73,13 +61,8 @@ func decode(content []byte) (*Model, error) {
 	if checksum := sha256.Sum256(content[:end]); !slices.Equal(checksum[:], content[end:]) {
 		return nil, errors.New("it is cut short or altered")
 	}
-	// The decoder checks every length against the data before it allocates.
-	mode, err := cbor.DecOptions{MaxArrayElements: math.MaxInt32, UTF8: cbor.UTF8DecodeInvalid}.DecMode()
-	if err != nil {
-		return nil, err
-	}
 	var stored storedModel
-	if err := mode.Unmarshal(content[headerBytes:end], &stored); err != nil {
+	if err := canonical.Unmarshal(content[headerBytes:end], &stored); err != nil {
 		return nil, err
 	}
 	m, err := stored.model()

@@ -4,12 +4,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+
+	"podium/trainer/internal/canonical"
 )
 
 // Fingerprint is the SHA-256, in hex, of what prediction reads: the link, the baseline's name, and each
 // member's bias, splits, leaf values and used features. Models with one fingerprint predict the same bits.
 func (m *Model) Fingerprint() string {
-	scoring, err := encode(m.stored().Scoring)
+	scoring, err := canonical.Marshal(m.stored().Scoring)
 	if err != nil {
 		panic(err) // Every value of these types has an encoding.
 	}
