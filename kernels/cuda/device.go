@@ -9,7 +9,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime"
 
 	"gorgonia.org/cu"
@@ -18,7 +17,7 @@ import (
 )
 
 //go:embed kernels.ptx
-var ptx string
+var boostingPTX string
 
 // What kernels.ptx needs: scripts/generate-ptx sets both.
 const (
@@ -37,8 +36,7 @@ type Device struct {
 	info            kernels.Info
 	device          cu.Device
 	context         cu.CUContext
-	module          cu.Module
-	functions       map[string]cu.Function
+	modules         modules
 	multiprocessors int
 }
 
@@ -80,7 +78,7 @@ func unfit(driver, capability int) string {
 
 // Open starts a GPU and loads the kernels. Threads are for the host's share of a fit.
 func Open(n, threads int) (*Device, error) {
-	d := &Device{info: describe(n), device: cu.Device(n), functions: map[string]cu.Function{}}
+	d := &Device{info: describe(n), device: cu.Device(n), modules: modules{loaded: map[*string]*module{}}}
 	d.info.Threads = threads
 	if d.info.Problem != "" {
 		return nil, fmt.Errorf("cannot use %s: %s", d.info.ID, d.info.Problem)
@@ -100,21 +98,15 @@ func Open(n, threads int) (*Device, error) {
 	return d, nil
 }
 
-var entry = regexp.MustCompile(`\.entry (\w+)`)
-
-func (d *Device) loadKernels() (err error) {
-	if d.module, err = cu.LoadData(ptx); err != nil {
+func (d *Device) loadKernels() error {
+	boosting, err := d.modules.load(&boostingPTX)
+	if err != nil {
 		return err
-	}
-	for _, match := range entry.FindAllStringSubmatch(ptx, -1) {
-		if d.functions[match[1]], err = d.module.Function(match[1]); err != nil {
-			return err
-		}
 	}
 	if d.multiprocessors, err = d.device.Attribute(cu.MultiprocessorCount); err != nil {
 		return err
 	}
-	if err := errors.Join(allowSharedBytes(d.functions["sum_histograms"], windowBytes), keepFreedBytes(d.device, keptBytes)); err != nil {
+	if err := errors.Join(allowSharedBytes(boosting.functions["sum_histograms"], windowBytes), keepFreedBytes(d.device, keptBytes)); err != nil {
 		return err
 	}
 	// The first allocation sets the memory pool up, which is part of starting.
@@ -140,5 +132,5 @@ func (d *Device) Info() kernels.Info { return d.info }
 
 // Close implements kernels.Device.
 func (d *Device) Close() error {
-	return errors.Join(d.inContext(d.module.Unload), d.device.ReleasePrimaryCtx())
+	return errors.Join(d.inContext(d.modules.unload), d.device.ReleasePrimaryCtx())
 }

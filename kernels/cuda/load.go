@@ -13,7 +13,7 @@ import (
 
 // Load implements kernels.Device.
 func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
-	f := &fit{Plan: plan, queue: newQueue(d), args: settings(plan)}
+	f := &fit{Plan: plan, queue: newQueue(d, &boostingPTX), args: settings(plan)}
 	f.loadColumns()
 	f.loadRows()
 	f.allocateTrees()

@@ -25,7 +25,7 @@ func (d *Device) Predict(trees []kernels.Tree, columns []kernels.Column, rows in
 	kept := min(len(columns), keptColumns)
 	scores := memory.Make[float64](rows * len(bias))
 
-	q := newQueue(d)
+	q := newQueue(d, &boostingPTX)
 	args := C.Forest{
 		trees: clone(q, listed), nodes: clone(q, nodes), values: clone(q, values), bias: clone(q, bias),
 		columns: clone(q, uploadColumns(q, columns, rows)), scores: zeros[float64](q, len(scores)),

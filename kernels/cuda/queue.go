@@ -19,17 +19,21 @@ import (
 // A queue is a stream and the memory that its work uses. After its first error it does nothing more.
 type queue struct {
 	device  *Device
+	module  *module
 	stream  cu.Stream
 	buffers []cu.DevicePtr
 	bytes   int64
 	err     error
 }
 
-// newQueue ties the calling goroutine to its thread until close.
-func newQueue(d *Device) *queue {
+// newQueue returns a queue for the kernels of a PTX file. It ties the calling goroutine to its thread until close.
+func newQueue(d *Device, ptx *string) *queue {
 	runtime.LockOSThread()
 	q := &queue{device: d, err: cu.SetCurrentContext(d.context)}
 	q.do(func() (err error) {
+		if q.module, err = d.modules.load(ptx); err != nil {
+			return err
+		}
 		q.stream, err = cu.MakeStream(cu.NonBlocking)
 		return err
 	})
@@ -115,14 +119,15 @@ type launch struct {
 	sharedBytes int
 }
 
-func start[Args C.Fit | C.Forest](q *queue, l *launch, args *Args) {
+// start launches a kernel whose one argument is a struct, aligned to 8 bytes.
+func start[Args any](q *queue, l *launch, args *Args) {
 	// Launch copies 8 bytes from each pointer into one array, where the driver finds the whole struct.
 	words := make([]unsafe.Pointer, unsafe.Sizeof(*args)/8)
 	for i := range words {
 		words[i] = unsafe.Add(unsafe.Pointer(args), 8*i)
 	}
 	q.do(func() error {
-		err := q.device.functions[l.kernel].Launch(l.grid[0], max(l.grid[1], 1), max(l.grid[2], 1), l.threads, 1, 1, l.sharedBytes, q.stream, words)
+		err := q.module.functions[l.kernel].Launch(l.grid[0], max(l.grid[1], 1), max(l.grid[2], 1), l.threads, 1, 1, l.sharedBytes, q.stream, words)
 		if err != nil {
 			return fmt.Errorf("launching %s: %w", l.kernel, err)
 		}
