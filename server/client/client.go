@@ -4,6 +4,7 @@ package client
 import (
 	"bytes"
 	"context"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,10 @@ import (
 
 	"podium/server/api"
 )
+
+// TokenVariable is the environment variable from which commands and workers take the server's token.
+// An argument would show in process lists.
+const TokenVariable = "PODIUM_TOKEN"
 
 // A Client calls the routes under one address.
 type Client struct {
@@ -31,9 +36,14 @@ func New(server string) *Client {
 
 // NewForWorker returns a client for the workers' routes.
 func NewForWorker(server, token string) *Client {
-	c := New(server)
-	c.prefix, c.token = api.WorkerPrefix, token
+	c := New(server).WithToken(token)
+	c.prefix = api.WorkerPrefix
 	return c
+}
+
+// WithToken returns a client that sends a token with every request, unless it is empty.
+func (c *Client) WithToken(token string) *Client {
+	return &Client{server: c.server, prefix: c.prefix, token: strings.TrimSpace(token)}
 }
 
 // An Error is a server's refusal.
@@ -104,7 +114,11 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 	}
 	response, err := http.DefaultClient.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("no answer from %s (%w); start it with podium serve, or name another with --server", c.server, failure.Err)
+		advice := "start it with podium serve, or name another with --server"
+		if errors.As(err, new(x509.UnknownAuthorityError)) {
+			advice = "to trust a certificate of your own, name its file in SSL_CERT_FILE"
+		}
+		return fmt.Errorf("no answer from %s://%s (%w); %s", request.URL.Scheme, request.URL.Host, failure.Err, advice)
 	} else if err != nil {
 		return err
 	}
@@ -115,6 +129,9 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 	refusal := &Error{Status: response.StatusCode}
 	if json.NewDecoder(response.Body).Decode(refusal) != nil || refusal.Detail == "" {
 		refusal.Detail = fmt.Sprintf("%s answered %s", request.URL.Redacted(), response.Status)
+		if response.StatusCode == http.StatusBadRequest && request.URL.Scheme == "http" {
+			refusal.Detail += "; if it serves TLS, start its URL with https://"
+		}
 	}
 	return refusal
 }
