@@ -168,7 +168,7 @@ func alternatives(name string, value any) []any {
 	case []any:
 		return value
 	case string:
-		if strings.Contains(value, ",") {
+		if strings.Contains(value, ",") && !params.TakesText(name) {
 			var values []any
 			for item := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(",[]", r) }) {
 				values = append(values, strings.TrimSpace(item))

@@ -15,6 +15,8 @@ import (
 type Spec struct {
 	// Target and ID name columns. The table need not have the id, which only labels predictions.
 	Target, ID string
+	// Targets names several targets, in place of Target.
+	Targets []string
 	// Task is inferred, and Metric is the task's default, when empty.
 	Task   metric.Task
 	Metric string
@@ -39,6 +41,9 @@ type Dataset struct {
 
 // NewDataset checks the target. The table must not change afterwards.
 func NewDataset(t *table.Table, spec Spec) (*Dataset, error) {
+	if len(spec.Targets) > 0 {
+		spec.Target = spec.Targets[0]
+	}
 	target := t.Column(spec.Target)
 	if target == nil {
 		return nil, noColumn("the target", spec.Target, t.Names())

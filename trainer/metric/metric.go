@@ -13,6 +13,7 @@ import (
 
 // Predictions holds a row of Width values for each table row: the value for regression,
 // the probability of the last class for a binary task, and one probability a class for multiclass.
+// With several targets, a row has each target's one value.
 type Predictions struct {
 	Width  int
 	Values []float64
@@ -169,6 +170,17 @@ func (m Metric) Score(task Task, truth []float64, p Predictions, weight []float6
 
 // ScoreWith is Score with thresholds from FitThresholds.
 func (m Metric) ScoreWith(task Task, truth []float64, p Predictions, weight, thresholds []float64) float64 {
+	if p.Targets(task) == 1 {
+		return m.scoreOne(task, truth, p, weight, thresholds)
+	}
+	var all mean
+	for _, score := range m.ScoreEach(task, truth, p, weight, thresholds) {
+		all = all.with(score, 1)
+	}
+	return all.value()
+}
+
+func (m Metric) scoreOne(task Task, truth []float64, p Predictions, weight, thresholds []float64) float64 {
 	switch {
 	case m.TopK > 0:
 		return meanReciprocalRank(truth, p, weight, m.TopK)

@@ -19,6 +19,8 @@ func (m Metric) FitThresholds(task Task, truth []float64, p Predictions) []float
 	switch {
 	case m.ofLabels == nil || len(truth) == 0:
 		return nil
+	case p.Targets(task) > 1:
+		return m.fitEachThresholds(task, truth, p)
 	case task == Binary:
 		return m.fitCuts([]float64{0, 1}, truth, p.Values)
 	case !m.ordinal:
@@ -38,6 +40,9 @@ func (m Metric) FitThresholds(task Task, truth []float64, p Predictions) []float
 // Labels gives each row a class index, or for regression a value of the target.
 // With nil thresholds it is the likeliest class, or the nearest whole number.
 func (m Metric) Labels(task Task, p Predictions, thresholds []float64) []float64 {
+	if p.Targets(task) > 1 {
+		return m.eachLabels(task, p, thresholds)
+	}
 	labels := make([]float64, p.Rows())
 	switch {
 	case task == Binary:

@@ -1,6 +1,7 @@
 package params
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -29,7 +30,13 @@ func (r *reader) imply() {
 			r.notice("%s selects %s %s", r.source[because], choice, value)
 		}
 	}
+	for _, d := range table {
+		if d.Trainer == KNN && r.changed(d.Name) {
+			choose("trainer", KNN, d.Name)
+		}
+	}
 	switch {
+	case r.Trainer != Boosting:
 	case r.given["depth"] && r.source["depth"] != "depth" && (r.Depth == 0 || r.Depth > maxLevelDepth):
 		choose("grow_policy", Lossguide, "depth")
 	case r.MaxLeaves > 0 && r.dialect == xgboost:
@@ -49,6 +56,11 @@ func (r *reader) imply() {
 // contradiction returns the first combination that cannot be honoured. A parameter at its default
 // contradicts nothing, so that a form or a peer's get_params may send them all.
 func (r *reader) contradiction() error {
+	for _, d := range table {
+		if d.Trainer != "" && d.Trainer != r.Trainer && r.changed(d.Name) {
+			return fmt.Errorf("%s has no effect unless trainer is %s", r.source[d.Name], d.Trainer)
+		}
+	}
 	for _, rule := range dependents {
 		choice := r.field(byName[rule.choice]).String()
 		for _, parameter := range rule.parameters {
@@ -57,7 +69,7 @@ func (r *reader) contradiction() error {
 			}
 		}
 	}
-	for _, check := range []func() error{r.checkShape, r.checkSampling, r.checkTarget} {
+	for _, check := range []func() error{r.checkShape, r.checkSampling, r.checkTarget, r.checkRuns} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -112,4 +124,28 @@ func (r *reader) checkTarget() error {
 		return fmt.Errorf("%s and baseline_column name the same column", r.source["weight_column"])
 	}
 	return nil
+}
+
+func (r *reader) checkRuns() error {
+	switch {
+	case slices.ContainsFunc(r.FeatureRuns, func(id float64) bool { return id != math.Trunc(id) }):
+		return fmt.Errorf("feature_runs must be the numbers of runs, not %s", show(r.FeatureRuns))
+	case r.BaselineRun > 0 && r.BaselineColumn != "":
+		return errors.New("baseline_run and baseline_column each give a baseline: keep one")
+	case r.PseudoLabelWeight == 0 && r.changed("pseudo_label_confidence"):
+		return errors.New("pseudo_label_confidence has no effect unless pseudo_label_weight is above 0")
+	}
+	return nil
+}
+
+// Runs lists the runs whose predictions the parameters use, each once and in ascending order.
+func (p Params) Runs() []int64 {
+	var ids []int64
+	for _, id := range append(slices.Clip(p.FeatureRuns), float64(p.BaselineRun)) {
+		if id > 0 {
+			ids = append(ids, int64(id))
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

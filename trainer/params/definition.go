@@ -1,6 +1,7 @@
 package params
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -11,8 +12,10 @@ import (
 // A Definition is one row of the parameter table.
 type Definition struct {
 	Name  string `json:"name"`
-	Type  Type   `json:"type" enum:"integer,number,boolean,choice,column,columns,column_groups,numbers,assignment"`
+	Type  Type   `json:"type" enum:"integer,number,boolean,choice,column,columns,column_groups,numbers,assignment,text"`
 	Group string `json:"group"`
+	// Trainer names the one trainer that the parameter is for, and is empty if it is for all.
+	Trainer string `json:"trainer,omitempty" enum:"boosting,knn"`
 	// Basic marks the few parameters that a form shows first.
 	Basic bool   `json:"basic"`
 	Help  string `json:"help"`
@@ -47,6 +50,7 @@ const (
 	TypeColumnGroups Type = "column_groups"
 	TypeNumbers      Type = "numbers"
 	TypeAssignment   Type = "assignment"
+	TypeText         Type = "text"
 )
 
 var typeOfField = map[reflect.Type]Type{
@@ -135,7 +139,10 @@ func bind(groups []group) ([]*Definition, map[string]*Definition) {
 			if !ok {
 				panic(fmt.Sprintf("params: %s has no field", d.Name))
 			}
-			d.Group, d.field, d.Type = group.name, field.Index[0], typeOfField[field.Type]
+			d.Group, d.field, d.Type = group.name, field.Index[0], cmp.Or(d.Type, typeOfField[field.Type])
+			if !slices.Contains(forEveryTrainer, d.Name) {
+				d.Trainer = cmp.Or(d.Trainer, Boosting)
+			}
 			if d.Choices != nil {
 				d.Type = TypeChoice
 			}

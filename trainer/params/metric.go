@@ -31,6 +31,10 @@ func metricNames() []string {
 
 // readMetric takes one of a list: the last, as XGBoost does, or else the first.
 func (r *reader) readMetric(name string, value any) error {
+	// A formula may hold commas, and is still one metric.
+	if found, err := metric.Lookup(fmt.Sprint(value)); err == nil {
+		return r.store("eval_metric", name, found.Name)
+	}
 	list, err := each(value, word)
 	if err != nil {
 		return fmt.Errorf("%s must name a metric, not %s", name, show(value))

@@ -14,6 +14,8 @@ const Auto = "auto"
 // Params holds a value for every row of Table, which says what each one means.
 // A parameter left on Auto holds its zero value until the trainer fills it in.
 type Params struct {
+	Trainer string
+
 	Iterations          int
 	LearningRate        float64
 	EarlyStoppingRounds int
@@ -74,6 +76,17 @@ type Params struct {
 	CalendarFeatures bool
 	LinearFeatures   bool
 
+	Recipe                string
+	FeatureRuns           []float64
+	BaselineRun           int
+	ExtraWeight           float64
+	PseudoLabelWeight     float64
+	PseudoLabelConfidence float64
+
+	KNNNeighbors int
+	KNNWeights   string
+	KNNScaling   string
+
 	// given is never written after Parse, so copies of a Params can share it.
 	given    map[string]bool
 	resolved bool
@@ -82,6 +95,9 @@ type Params struct {
 
 // The values of the parameters that offer a choice.
 const (
+	Boosting = "boosting"
+	KNN      = "knn"
+
 	Plain = "Plain"
 	DART  = "DART"
 

@@ -154,6 +154,12 @@ func unknown(name string) error {
 	return fmt.Errorf("unknown parameter %.60q; the nearest is %s", name, match)
 }
 
+// TakesText says whether the setting of that name is free text, in which a comma separates nothing.
+func TakesText(name string) bool {
+	d := byAlias[normal(name)]
+	return d != nil && d.Type == TypeText
+}
+
 // TakesList says whether the setting of that name, Podium's or a peer's, has a list as its one value.
 // For any other setting, a list can only mean a choice of values to try.
 func TakesList(name string) bool {

@@ -96,6 +96,7 @@ func (d *Definition) Accepts() string {
 		TypeColumnGroups: "lists of columns",
 		TypeNumbers:      "numbers",
 		TypeAssignment:   "numbers",
+		TypeText:         "text",
 	}[d.Type]
 	if d.Range != nil {
 		text += ", " + d.Range.String()

@@ -25,9 +25,18 @@ var (
 	notNegative = &Range{Min: 0}
 )
 
+// forEveryTrainer lists the parameters that are not boosting's alone, apart from those whose row names a trainer.
+var forEveryTrainer = names("trainer random_seed refit target_transform weight_column ignored_features " +
+	"recipe feature_runs extra_weight pseudo_label_weight pseudo_label_confidence")
+
 // groups is the parameter table. A row's type is that of its field in Params, and a row without a
 // default starts from that type's zero.
 var groups = []group{
+	{"Trainer", []Definition{{
+		Name: "trainer", Default: Boosting, Choices: []string{Boosting, KNN}, Basic: true,
+		Help: "What learns: gradient-boosted trees, or the k nearest neighbours.",
+	}}},
+
 	{"Boosting", []Definition{{
 		Name: "iterations", Default: Auto, Range: between(1, 1e6), Basic: true,
 		Help:     "The most boosting rounds. Auto is 5000 with early stopping, which keeps fewer, and 1000 without.",
@@ -254,5 +263,36 @@ var groups = []group{
 	}, {
 		Name: "linear_features", Default: true,
 		Help: "Add the cross-fitted scores of linear models as features: one of each text, and one of a table that has categories and up to 300,000 rows.",
+	}}},
+
+	{"More columns and rows", []Definition{{
+		Name: "recipe", Type: TypeText, Basic: true,
+		Help: "Steps that make new columns, one a line. Those that use the target are fitted inside each fold.",
+	}, {
+		Name: "feature_runs", Range: between(1, math.MaxInt32),
+		Help: "Finished runs on the same folds. Their out-of-fold predictions become columns such as run_12.",
+	}, {
+		Name: "baseline_run", Range: between(0, math.MaxInt32),
+		Help: "A finished run on the same folds, whose predictions the trees start from and correct. 0 is none.",
+	}, {
+		Name: "extra_weight", Default: 1, Range: between(0, 1000),
+		Help: "The weight of a row of the extra file, against 1 for a row of train. 0 leaves the file out.",
+	}, {
+		Name: "pseudo_label_weight", Range: between(0, 1000),
+		Help: "Above 0, each fold's model labels test, and the fold is fitted again with those rows at this weight.",
+	}, {
+		Name: "pseudo_label_confidence", Default: 0.8, Range: between(0, 1),
+		Help: "Classes: the least probability at which a row of test gets a pseudo-label.",
+	}}},
+
+	{"Nearest neighbours", []Definition{{
+		Name: "knn_neighbors", Trainer: KNN, Default: Auto, Range: between(1, 256), Tuning: logarithmic(3, 256), Basic: true,
+		Help: "How many neighbours a prediction averages. Auto takes the number that best predicts each training row from the others.",
+	}, {
+		Name: "knn_weights", Trainer: KNN, Default: "distance", Choices: names("uniform distance"), Basic: true,
+		Help: "Whether all neighbours count the same, or nearer ones more.",
+	}, {
+		Name: "knn_scaling", Trainer: KNN, Default: "relevance", Choices: names("relevance standard none"), Basic: true,
+		Help: "How columns are weighed in a distance: by how well each predicts the target, all alike after standardising, or as they are.",
 	}}},
 }

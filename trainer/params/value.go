@@ -28,6 +28,8 @@ func (d *Definition) coerce(value any) (any, error) {
 		return d.choice(value)
 	case TypeColumn:
 		return word(value)
+	case TypeText:
+		return text(value)
 	case TypeColumns:
 		return each(value, word)
 	case TypeColumnGroups:
@@ -78,6 +80,13 @@ func (d *Definition) choice(value any) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("must be one of %s, not %s%s", strings.Join(d.Choices, ", "), show(value), suggest(text, d.Choices))
+}
+
+func text(value any) (string, error) {
+	if text, ok := value.(string); ok {
+		return strings.TrimSpace(text), nil
+	}
+	return "", fmt.Errorf("must be text, not %s", show(value))
 }
 
 // word reads a column's name or position.
