@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 
 export interface Podium {
   url: string;
+  data: string;
   stop: () => Promise<void>;
 }
 
@@ -20,13 +21,12 @@ function build(folder: string): string {
 }
 
 /** Serves a temporary data folder, empty or a copy of another, with the program in $PODIUM or a fresh build. */
-export async function startPodium(copyOf?: string): Promise<Podium> {
+export async function startPodium(copyOf?: string, flags: string[] = []): Promise<Podium> {
   const folder = mkdtempSync(join(tmpdir(), "podium-"));
   const data = join(folder, "data");
   if (copyOf) cpSync(copyOf, data, { recursive: true });
-  const server = spawn(process.env.PODIUM ?? build(folder), ["serve", "--data", data, "--listen", "127.0.0.1:0"], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
+  const serve = ["serve", "--data", data, "--listen", "127.0.0.1:0", ...flags];
+  const server = spawn(process.env.PODIUM ?? build(folder), serve, { stdio: ["ignore", "pipe", "inherit"] });
   await once(server, "spawn");
   const exited = once(server, "exit");
 
@@ -38,7 +38,7 @@ export async function startPodium(copyOf?: string): Promise<Podium> {
 
   for await (const line of createInterface(server.stdout)) {
     const url = /http:\/\/[\d.:]+/.exec(line)?.[0];
-    if (url) return { url, stop };
+    if (url) return { url, data, stop };
   }
   await stop();
   throw new Error("podium serve ended without printing its address");

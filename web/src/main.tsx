@@ -8,6 +8,7 @@ import { RouterProvider } from "react-router/dom";
 import { queryClient } from "./api/cache";
 import { followTheme } from "./lib/theme";
 import { router } from "./router";
+import { SignedIn } from "./session/SignedIn";
 
 followTheme();
 
@@ -17,7 +18,9 @@ if (!root) throw new Error("index.html has no #root element");
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <RouterProvider router={router} />
+      <SignedIn>
+        <RouterProvider router={router} />
+      </SignedIn>
     </QueryClientProvider>
   </StrictMode>,
 );

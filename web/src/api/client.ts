@@ -18,6 +18,8 @@ export function refusal(problem: Problem | null | undefined, status: number): Er
 
 export const isGone = (error: Error | null): boolean => error?.cause === 404;
 
+export const isRefusedToken = (error: Error | null): boolean => error?.cause === 401;
+
 /** Gives a request's body, or throws an error that can be shown. */
 export async function send<T>(request: Promise<{ data?: T; error?: Problem; response: Response }>): Promise<T> {
   const { data, error, response } = await request.catch(() => {
