@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds the dialects' folders.
 //
-//go:embed sqlite/*.sql
+//go:embed sqlite/*.sql postgres/*.sql
 var Files embed.FS

@@ -24,6 +24,7 @@ import (
 	"podium/server/client"
 	"podium/server/runner"
 	"podium/store"
+	"podium/store/storetest"
 )
 
 // patience bounds a wait for an event that should come much sooner.
@@ -37,11 +38,11 @@ func TestMain(m *testing.M) {
 	}
 	var options runner.WorkerOptions
 	flags := flag.NewFlagSet("worker", flag.ExitOnError)
-	flags.StringVar(&options.Database, "database", "", "")
 	flags.StringVar(&options.Server, "server", "", "")
 	flags.StringVar(&options.Device, "device", "", "")
 	_ = flags.Parse(os.Args[2:])
-	http.DefaultClient.Transport = &saboteur{folder: filepath.Dir(options.Database)}
+	// The server points its workers' temporary files into its data folder.
+	http.DefaultClient.Transport = &saboteur{folder: filepath.Dir(os.TempDir())}
 	if err := runner.Work(context.Background(), options); err != nil {
 		log.Fatal(err)
 	}
@@ -52,13 +53,16 @@ type site struct {
 	*client.Client
 	t           *testing.T
 	url, folder string
-	stop        func()
+	// database is empty for SQLite.
+	database string
+	stop     func()
 }
 
 func newSite(t *testing.T) *site {
 	t.Parallel()
 	// The name would break a database URL that was not escaped.
 	s := &site{t: t, folder: filepath.Join(t.TempDir(), "my data #1 100%")}
+	s.database = storetest.Database(t, s.folder)
 	s.start()
 	t.Cleanup(func() { s.stop() })
 	return s
@@ -68,7 +72,7 @@ func (s *site) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, ended := make(chan string), make(chan error)
 	go func() {
-		ended <- server.Serve(ctx, server.Options{Folder: s.folder, Listen: "127.0.0.1:0", Ready: func(url string) { ready <- url }})
+		ended <- server.Serve(ctx, server.Options{Folder: s.folder, Database: s.database, Listen: "127.0.0.1:0", Ready: func(url string) { ready <- url }})
 	}()
 	s.stop = func() {
 		cancel()

@@ -25,6 +25,8 @@ import (
 // Options say where a server keeps its data and where it listens.
 type Options struct {
 	Folder string
+	// Database is the URL of a PostgreSQL database for the records. Without one they lie in Folder, in SQLite.
+	Database string
 	// Listen is a loopback HOST:PORT. Port 0 picks a free one.
 	Listen string
 	// Ready is called with the dashboard's address once it can be opened.
@@ -45,7 +47,7 @@ func Serve(ctx context.Context, options Options) (err error) {
 	if err := checkLoopback(options.Listen); err != nil {
 		return err
 	}
-	records, err := store.Open(ctx, options.Folder)
+	records, err := store.OpenOn(ctx, options.Folder, options.Database)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
 )
 
 // A Ticket is what the queue hands a worker: the right to one attempt at a job.
@@ -28,12 +27,11 @@ func Queue(device string, kind JobKind) string {
 
 // OpenQueue connects a worker to the queue, and to nothing else in the database. The connection lasts as long as the process.
 func OpenQueue(database string, config *river.Config) (*river.Client[*sql.Tx], error) {
-	// Taking a ticket need not survive a power cut: the job would only be queued still.
-	db, err := connect(database, "mode=rw&_synchronous=NORMAL&_txlock=immediate", 1)
+	driver, err := engineOf(database).workerQueue()
 	if err != nil {
 		return nil, err
 	}
-	return river.NewClient(riversqlite.New(db), config)
+	return river.NewClient(driver, config)
 }
 
 // enqueue saves jobs as queued, each with the ticket for its next attempt.

@@ -2,27 +2,18 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"log/slog"
-	"net/url"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"github.com/riverqueue/river/rivermigrate"
-	"gorm.io/driver/sqlite"
 	"gorm.io/gorm"
-	"gorm.io/gorm/logger"
-
-	"podium/migrations"
 )
 
 // ErrNotFound is wrapped by the error for a record that does not exist.
@@ -33,11 +24,12 @@ type Conflict string
 
 func (c Conflict) Error() string { return string(c) }
 
-// A Store is an open data folder. Only one can be open on a folder at a time.
+// A Store is an open data folder. Only one can be open on a folder, or on a database, at a time.
 type Store struct {
-	// Database is the file that workers open for the queue.
+	// Database is what workers open for the queue: SQLite's file, or PostgreSQL's URL, which may hold a password.
 	Database string
 
+	// The writer has one connection, so that a change sees no other change between its reads and its writes.
 	writer, readers *gorm.DB
 	queue           *river.Client[*sql.Tx]
 	files           fileFolder
@@ -45,13 +37,19 @@ type Store struct {
 	closers         []func() error
 }
 
-// Open locks a data folder, creating it if need be, and brings its schema up to date.
-func Open(ctx context.Context, folder string) (*Store, error) {
+// Open locks a data folder that keeps its records in SQLite, creating it if need be, and brings its schema up to date.
+func Open(ctx context.Context, folder string) (*Store, error) { return OpenOn(ctx, folder, "") }
+
+// OpenOn is Open with the records in the PostgreSQL database at a URL, unless that is empty.
+func OpenOn(ctx context.Context, folder, database string) (*Store, error) {
+	if database != "" && !isPostgres(database) {
+		return nil, errNotAURL
+	}
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{Database: filepath.Join(folder, "podium.db")}
+	s := &Store{Database: cmp.Or(database, filepath.Join(folder, sqliteFile))}
 	if err := s.open(ctx, folder); err != nil {
 		return nil, errors.Join(fmt.Errorf("data folder %s: %w", folder, err), s.Close())
 	}
@@ -74,29 +72,36 @@ func (s *Store) open(ctx context.Context, folder string) error {
 	if err := s.files.open(folder); err != nil {
 		return err
 	}
+	engine := engineOf(s.Database)
+	if err := engine.admit(folder); err != nil {
+		return err
+	}
 
-	writer, err := connect(s.Database, "_synchronous=FULL&_txlock=immediate", 1)
+	writer, err := engine.writer()
 	if err != nil {
 		return err
 	}
 	s.closers = append(s.closers, writer.Close)
-	if err := migrate(ctx, writer); err != nil {
+	if err := migrate(ctx, engine, writer); err != nil {
 		return err
 	}
-	readers, err := connect(s.Database, "_query_only=on", 4)
+	if err := engine.bind(ctx, writer, folder); err != nil {
+		return err
+	}
+	readers, err := engine.readers()
 	if err != nil {
 		return err
 	}
 	s.closers = append(s.closers, readers.Close)
 
-	if s.writer, err = wrap(writer); err != nil {
+	if s.writer, err = wrap(engine, writer); err != nil {
 		return err
 	}
-	if s.readers, err = wrap(readers); err != nil {
+	if s.readers, err = wrap(engine, readers); err != nil {
 		return err
 	}
 	// River drops a notification that follows another within the cooldown.
-	s.queue, err = river.NewClient(riversqlite.New(writer), &river.Config{FetchCooldown: river.FetchCooldownMin})
+	s.queue, err = river.NewClient(engine.river(writer), &river.Config{FetchCooldown: river.FetchCooldownMin})
 	return err
 }
 
@@ -112,55 +117,8 @@ func (s *Store) Close() error {
 // Changed returns a channel that closes when the records next change.
 func (s *Store) Changed() <-chan struct{} { return s.changes.Next() }
 
-func connect(path, options string, connections int) (*sql.DB, error) {
-	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
-	db, err := sql.Open(sqlite.DriverName, "file:"+escaped+"?_journal_mode=WAL&_busy_timeout=10000&_foreign_keys=on&"+options)
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	return db, nil
-}
-
-func wrap(db *sql.DB) (*gorm.DB, error) {
-	return gorm.Open(sqlite.New(sqlite.Config{Conn: db}), &gorm.Config{
-		Logger:                 logger.Discard,
-		TranslateError:         true,
-		SkipDefaultTransaction: true,
-		CreateBatchSize:        200,
-		NowFunc:                now,
-	})
-}
-
-func now() time.Time { return time.Now().UTC() }
-
-func migrate(ctx context.Context, db *sql.DB) error {
-	folder, err := fs.Sub(migrations.Files, "sqlite")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, folder)
-	if err != nil {
-		return err
-	}
-	current, latest, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if current > latest {
-		return fmt.Errorf("a newer Podium wrote it (schema %d, where this one knows %d); upgrade Podium", current, latest)
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return err
-	}
-	migrator, err := rivermigrate.New(riversqlite.New(db), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return err
-	}
-	_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	return err
-}
+// now has the precision that both databases keep.
+func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 func (s *Store) read(ctx context.Context) *gorm.DB { return s.readers.WithContext(ctx) }
 

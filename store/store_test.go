@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"podium/kernels"
+	"podium/store/storetest"
 	"podium/trainer/folds"
 )
 
@@ -18,7 +19,7 @@ func must(t *testing.T, err error) {
 }
 
 func open(t *testing.T, folder string) *Store {
-	s, err := Open(t.Context(), folder)
+	s, err := OpenOn(t.Context(), folder, storetest.Database(t, folder))
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
@@ -94,11 +95,12 @@ func TestFilesLastWhileHeldOrNamed(t *testing.T) {
 func TestNewerSchemaIsRefused(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	s, err := Open(t.Context(), folder)
+	database := storetest.Database(t, folder)
+	s, err := OpenOn(t.Context(), folder, database)
 	must(t, err)
-	must(t, s.writer.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)").Error)
+	must(t, s.writer.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)").Error)
 	must(t, s.Close())
-	if _, err := Open(t.Context(), folder); err == nil || !strings.Contains(err.Error(), "newer Podium") {
+	if _, err := OpenOn(t.Context(), folder, database); err == nil || !strings.Contains(err.Error(), "newer Podium") {
 		t.Errorf("got %v", err)
 	}
 }

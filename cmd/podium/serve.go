@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"podium/server"
+	"podium/server/runner"
 )
 
 const defaultAddress = "127.0.0.1:8417"
@@ -17,11 +20,13 @@ func newServeCommand() *cobra.Command {
 		Short: "Start the dashboard, the API and a worker for each device",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			options.Database = cmp.Or(options.Database, os.Getenv(runner.DatabaseVariable))
 			options.Ready = func(url string) { fmt.Fprintln(command.OutOrStdout(), "Podium's dashboard is at", url) }
 			return server.Serve(command.Context(), options)
 		},
 	}
 	command.Flags().StringVar(&options.Folder, "data", "podium-data", "folder that keeps competitions, runs and files")
 	command.Flags().StringVar(&options.Listen, "listen", defaultAddress, "loopback address to listen on; port 0 picks a free one")
+	command.Flags().StringVar(&options.Database, "database", "", "postgres:// URL of a database for the records (default $PODIUM_DATABASE, or else SQLite in the data folder)")
 	return command
 }

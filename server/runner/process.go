@@ -18,8 +18,11 @@ import (
 	"podium/store"
 )
 
-// TokenVariable is the environment variable in which a worker gets its token. Arguments would show in process lists.
-const TokenVariable = "PODIUM_WORKER_TOKEN"
+// A worker gets its secrets in environment variables, since arguments would show in process lists.
+const (
+	TokenVariable    = "PODIUM_WORKER_TOKEN"
+	DatabaseVariable = "PODIUM_DATABASE"
+)
 
 const (
 	// readyLine is what a worker prints once it takes jobs.
@@ -69,8 +72,8 @@ func (s *Supervisor) runProcess(device kernels.Info) (wasReady bool, death error
 	if err != nil {
 		return false, fmt.Errorf("could not start: %w", err)
 	}
-	command := exec.CommandContext(s.ctx, program, "worker", "--database", s.store.Database, "--server", s.server, "--device", device.ID)
-	command.Env = append(os.Environ(), TokenVariable+"="+s.token, "TMPDIR="+s.store.Scratch())
+	command := exec.CommandContext(s.ctx, program, "worker", "--server", s.server, "--device", device.ID)
+	command.Env = append(os.Environ(), TokenVariable+"="+s.token, DatabaseVariable+"="+s.store.Database, "TMPDIR="+s.store.Scratch())
 	// The worker ends when this pipe closes, as it does even if the server is killed.
 	lifeline, err := command.StdinPipe()
 	if err != nil {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ import (
 
 // WorkerOptions say what a worker serves.
 type WorkerOptions struct {
-	// Database is the SQLite file that holds the queue.
+	// Database is the SQLite file or the PostgreSQL URL that holds the queue.
 	Database string
 	Server   string
 	Device   string
@@ -61,7 +62,7 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, w)
-	queue, err := store.OpenQueue(options.Database, &river.Config{
+	queue, err := store.OpenQueue(cmp.Or(options.Database, os.Getenv(DatabaseVariable)), &river.Config{
 		Workers: workers,
 		Queues: map[string]river.QueueConfig{
 			// One more fit than there are lanes keeps the device busy while another is being delivered.
