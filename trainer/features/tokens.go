@@ -23,9 +23,9 @@ func standsAlone(r rune) bool {
 	return unicode.IsSymbol(r) || unicode.In(r, unspaced...)
 }
 
-// tokenize yields a text's words, in lower case and in Unicode's compatibility form.
+// Tokenize yields a text's words, in lower case and in Unicode's compatibility form.
 // Apostrophes are dropped, so that "don't" is "dont"; other punctuation ends a word.
-func tokenize(text string) iter.Seq[string] {
+func Tokenize(text string) iter.Seq[string] {
 	text = strings.Map(func(r rune) rune {
 		if r == '\'' || r == '’' {
 			return -1
@@ -56,7 +56,7 @@ func tokenize(text string) iter.Seq[string] {
 func hashTokens(text string, view View, visit func(hash uint64, before, word string)) {
 	var before string
 	var beforeHash uint64
-	for word := range tokenize(text) {
+	for word := range Tokenize(text) {
 		hash := xxhash.Sum64String(word)
 		visit(hash, "", word)
 		if view == wordsAndBigrams && before != "" {
