@@ -74,8 +74,8 @@ type Fit interface {
 
 	// Collect waits, and returns the trees and losses that were kept since the last call.
 	Collect() ([]Tree, []Losses, error)
-	// Scores waits, and returns the validation rows' scores, output by output.
-	Scores() ([]float32, error)
+	// Scores waits, and returns the scores of the rows from one on, output by output.
+	Scores(firstRow int) ([]float32, error)
 	// Bytes returns the device memory that the fit holds.
 	Bytes() int64
 	Close() error

@@ -44,6 +44,8 @@ type Problem struct {
 	Weight []float32
 	// Scores holds the starting scores, output by output. The device may overwrite it.
 	Scores []float32
+	// FirstRound is the number of rounds that Scores already holds.
+	FirstRound int
 
 	Settings
 }

@@ -14,9 +14,9 @@ import (
 func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Symmetric }
 
 // bestWithEnoughRows takes each column's best candidate by gain alone, and may reorder them.
-func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step, leaf int) kernels.Candidate {
+func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step int, leaf *node) kernels.Candidate {
 	first := slices.Max(candidates)
-	if first == 0 || f.leaves[leaf].rows < 2*f.MinRows {
+	if first == 0 || leaf.rows < 2*f.MinRows {
 		return 0
 	}
 	if f.leavesEnoughRows(first, leaf) {
@@ -38,7 +38,7 @@ func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step
 }
 
 // leavesEnoughRows counts only until both sides have enough, which is soon unless the split is lopsided.
-func (f *fit) leavesEnoughRows(candidate kernels.Candidate, leaf int) bool {
+func (f *fit) leavesEnoughRows(candidate kernels.Candidate, leaf *node) bool {
 	split := f.splitOf(candidate)
 	column, inside, seen := &f.Columns[split.Column], 0, 0
 	for i := range f.trainChunks {
@@ -55,8 +55,8 @@ func (f *fit) leavesEnoughRows(candidate kernels.Candidate, leaf int) bool {
 }
 
 // searchWithCounts returns a column's best candidate among those that leave enough rows on both sides.
-func (f *fit) searchWithCounts(m *member, c, step, leaf int) kernels.Candidate {
-	column, l, home := &f.Columns[c], &f.leaves[leaf], f.homes[c]
+func (f *fit) searchWithCounts(m *member, c, step int, leaf *node) kernels.Candidate {
+	column, home := &f.Columns[c], f.homes[c]
 	m.counts = append(m.counts[:0], make([]int, column.Bins)...)
 	counts := m.counts
 	for i := range f.trainChunks {
@@ -64,7 +64,7 @@ func (f *fit) searchWithCounts(m *member, c, step, leaf int) kernels.Candidate {
 			counts[column.Bin(int(row))]++
 		}
 	}
-	rows, histogram := l.rows, f.histogram(l.slot, home.panel)
+	rows, histogram := leaf.rows, f.histogram(leaf.slot, home.panel)
 	luck := f.Luck(&f.rules, c, f.site(step, leaf))
 	inside, total := make([]kernels.Cell, f.planes), make([]kernels.Cell, f.planes)
 
@@ -80,7 +80,7 @@ func (f *fit) searchWithCounts(m *member, c, step, leaf int) kernels.Candidate {
 				continue
 			}
 			readCells(inside, total, histogram, home.lane, low, bin)
-			if gain, _ := f.rules.Gain(inside, total, column.Monotone, l.bounds); gain > 0 {
+			if gain, _ := f.rules.Gain(inside, total, column.Monotone, leaf.bounds); gain > 0 {
 				best = max(best, kernels.NewCandidate(luck.Merit(gain, 1-column.Penalty, bin), c, low, bin))
 			}
 		}

@@ -73,7 +73,7 @@ func (f *fit) Plant(output int) {
 		}
 		f.listRows(c, c.size(), f.rowWeights)
 	})
-	f.leaves[0].rows = f.drawnRows(0)
+	f.leaves[0].rows = f.drawnRows(f.leaves[0])
 }
 
 // drawRows sets the rows' weights in the split search, and returns the magnitudes under them.

@@ -41,6 +41,7 @@ type fit struct {
 	members   []member
 
 	growth
+	lookahead
 	treeNumber int
 	trees      []kernels.Tree
 	losses     []kernels.Losses
@@ -63,6 +64,7 @@ type member struct {
 // Load implements kernels.Device.
 func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(min(d.threads, usefulThreads(plan))), planes: plan.Planes}
+	f.treeNumber = plan.FirstRound * plan.TreesPerRound()
 	if f.countsLate() {
 		f.planes = f.TreeOutputs
 	}
@@ -84,7 +86,7 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 			f.planeCells(f.TreeOutputs, row)[0].H = 1
 		}
 	}
-	f.pool = allocate[binSums](f, f.Slots*f.slotBins*f.planes)
+	f.allocateNodes()
 	if f.Policy == kernels.Symmetric {
 		f.levelGain = allocate[gains](f, 2*f.slotBins)
 	}
@@ -109,6 +111,16 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	return f, nil
 }
 
+func (f *fit) allocateNodes() {
+	f.planLookahead(f.slotBins * f.planes * int(unsafe.Sizeof(binSums{})))
+	f.pool = allocate[binSums](f, (f.Slots+f.spare)*f.slotBins*f.planes)
+	nodes := 2 * (f.MaxLeaves + f.spare)
+	f.nodes = make([]node, 0, nodes)
+	for i := range f.chunks {
+		f.chunks[i].drawn, f.chunks[i].others = allocate[segment](f, nodes), allocate[segment](f, nodes)
+	}
+}
+
 func (f *fit) packs() int { return (f.planes + f.cellWidth - 1) / f.cellWidth }
 
 // planeCells returns the cells from a row's on, of which every cellWidth-th is the plane's.
@@ -128,12 +140,12 @@ func (f *fit) Collect() ([]kernels.Tree, []kernels.Losses, error) {
 	return trees, losses, nil
 }
 
-func (f *fit) Scores() ([]float32, error) {
-	var valid []float32
+func (f *fit) Scores(firstRow int) ([]float32, error) {
+	var scores []float32
 	for k := range f.Outputs {
-		valid = append(valid, f.Plan.Scores[k*f.Rows+f.TrainRows:(k+1)*f.Rows]...)
+		scores = append(scores, f.Plan.Scores[k*f.Rows+firstRow:(k+1)*f.Rows]...)
 	}
-	return valid, nil
+	return scores, nil
 }
 
 func (f *fit) Bytes() int64 { return f.bytes }

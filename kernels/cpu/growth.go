@@ -8,13 +8,15 @@ const everyGroup = ^uint64(0)
 type growth struct {
 	output int
 	rules  kernels.Rules
-	leaves []leaf
+	// nodes never grows past its capacity, so pointers into it hold. Children come after their parent.
+	nodes  []node
+	leaves []*node // by number
 	splits []kernels.Split
 	values []float64 // by leaf, then output
-	// divided lists the leaves that the last step split, in the order of their splits.
-	divided []int
+	// dividing lists the nodes whose rows this step divides.
+	dividing []*node
 	// searched and builds list the next step's work.
-	searched []int
+	searched []*node
 	builds   []build
 	// sorted says that leafOf describes this tree.
 	sorted bool
@@ -25,44 +27,49 @@ type growth struct {
 	candidates []kernels.Candidate
 }
 
-type leaf struct {
-	depth, slot int
-	rows        int // drawn for the search
-	// parent is the split whose child on side is this leaf, or negative at the root.
-	parent, side int
-	groups       uint64
-	bounds       kernels.Bounds
+// A node is a set of rows: a leaf, a leaf that has been split, or a child that a leaf would have.
+type node struct {
+	id, depth, slot int
+	rows            int // drawn for the search
+	groups          uint64
+	bounds          kernels.Bounds
 
 	best         kernels.Candidate
 	gain, middle float32
+	// children holds the inside and the outside of best, once the node is divided.
+	children []node
 
-	hessian  float64
-	quantile kernels.QuantileSearch
+	// A leaf has a number, and is the child on a side of the split parent, which is negative at the root.
+	number, parent, side int
+	hessian              float64
+	quantile             kernels.QuantileSearch
 }
 
 func (g *growth) reset(output, outputs int) {
 	g.output, g.splits, g.sorted = output, nil, false
 	g.values = make([]float64, outputs)
-	g.leaves = append(g.leaves[:0], leaf{parent: -1, groups: everyGroup, bounds: kernels.Unbounded})
-	g.searched = append(g.searched[:0], 0)
+	g.nodes = append(g.nodes[:0], node{parent: -1, groups: everyGroup, bounds: kernels.Unbounded})
+	g.leaves = append(g.leaves[:0], &g.nodes[0])
+	g.searched = append(g.searched[:0], &g.nodes[0])
 }
 
 // splitLeaves splits the leaves that the policy picks, lowest number first.
 func (f *fit) splitLeaves() {
-	f.divided = f.divided[:0]
-	for i := range f.leaves {
-		switch {
-		case f.leaves[i].gain <= 0 || len(f.leaves)+len(f.divided) == f.MaxLeaves && f.Policy != kernels.Lossguide:
-		case f.Policy != kernels.Lossguide || len(f.divided) == 0:
-			f.divided = append(f.divided, i)
-		case f.leaves[i].gain > f.leaves[f.divided[0]].gain:
-			f.divided[0] = i
+	f.dividing, f.searched = f.dividing[:0], f.searched[:0]
+	if f.Policy == kernels.Lossguide {
+		f.splitBestLeaf()
+		return
+	}
+	for _, leaf := range f.leaves {
+		if leaf.gain > 0 && len(f.leaves) < f.MaxLeaves {
+			f.divide(leaf)
+			f.split(leaf)
+			f.searchChildren(leaf)
 		}
 	}
-	for _, i := range f.divided {
-		f.split(i)
+	if f.Policy == kernels.Symmetric {
+		f.searched = append(f.searched[:0], f.leaves...)
 	}
-	f.values = append(f.values, make([]float64, len(f.divided)*f.TreeOutputs)...)
 }
 
 func (f *fit) splitOf(candidate kernels.Candidate) kernels.Split {
@@ -73,74 +80,81 @@ func (f *fit) splitOf(candidate kernels.Candidate) kernels.Split {
 	return kernels.Split{Column: int32(column), Low: int32(low), High: int32(bin)}
 }
 
-func (f *fit) split(i int) {
-	old, index := f.leaves[i], len(f.splits)
-	split := f.splitOf(old.best)
-	split.Children, split.Gain = [2]int32{^int32(i), ^int32(index + 1)}, f.rules.TrueGain(old.gain)
-	f.splits = append(f.splits, split)
-	column := &f.Columns[split.Column]
-	if old.parent >= 0 {
-		f.splits[old.parent].Children[old.side] = int32(index)
-	}
-
-	inside := leaf{depth: old.depth + 1, slot: old.slot, rows: old.rows, parent: index, groups: old.groups, bounds: old.bounds}
+// divide gives a node its children, whose rows the step's Partition finds.
+func (f *fit) divide(n *node) {
+	column, id := &f.Columns[f.splitOf(n.best).Column], len(f.nodes)
+	inside := node{id: id, depth: n.depth + 1, slot: n.slot, groups: n.groups, bounds: n.bounds}
 	if column.Groups != 0 {
 		inside.groups &= column.Groups
 	}
 	outside := inside
-	outside.side = 1
+	outside.id, outside.side = id+1, 1
 	if column.Monotone > 0 {
-		inside.bounds.High, outside.bounds.Low = old.middle, old.middle
+		inside.bounds.High, outside.bounds.Low = n.middle, n.middle
 	} else if column.Monotone < 0 {
-		inside.bounds.Low, outside.bounds.High = old.middle, old.middle
+		inside.bounds.Low, outside.bounds.High = n.middle, n.middle
 	}
-	f.leaves[i] = inside
+	f.nodes = append(f.nodes, inside, outside)
+	n.children, f.dividing = f.nodes[id:id+2], append(f.dividing, n)
+}
+
+// split makes a divided leaf's children leaves of the tree.
+func (f *fit) split(leaf *node) {
+	split, index := f.splitOf(leaf.best), len(f.splits)
+	split.Children, split.Gain = [2]int32{^int32(leaf.number), ^int32(index + 1)}, f.rules.TrueGain(leaf.gain)
+	f.splits = append(f.splits, split)
+	if leaf.parent >= 0 {
+		f.splits[leaf.parent].Children[leaf.side] = int32(index)
+	}
+	inside, outside := &leaf.children[0], &leaf.children[1]
+	inside.number, inside.parent, outside.number, outside.parent = leaf.number, index, index+1, index
 	f.leaves = append(f.leaves, outside)
+	f.leaves[leaf.number] = inside
+	f.values = append(f.values, make([]float64, f.TreeOutputs)...)
+}
+
+func (f *fit) searchChildren(n *node) {
+	if n.depth+1 < f.MaxDepth {
+		f.searched = append(f.searched, &n.children[0], &n.children[1])
+	}
 }
 
 func (f *fit) Partition(int) {
-	firstNew := len(f.leaves) - len(f.divided)
+	f.builds = f.builds[:0]
+	if len(f.dividing) == 0 {
+		return
+	}
 	rows := 0
-	for _, leaf := range f.divided {
-		rows += f.leaves[leaf].rows
+	for _, n := range f.dividing {
+		rows += n.rows
 	}
 	f.overChunks(rows, len(f.chunks), func(m int, c *chunk) {
-		for j, leaf := range f.divided {
-			split := &f.splits[firstNew+j-1]
+		for _, n := range f.dividing {
+			split, inside := f.splitOf(n.best), n.children[0].id
 			for _, segments := range [...][]segment{c.drawn, c.others} {
-				s := segments[leaf]
+				s := segments[n.id]
 				middle := s.first
 				if s.size() > 0 {
 					middle += int32(f.loops.partition(c.rows[s.first:s.end], f.members[m].rows, &f.Columns[split.Column], split))
 				}
-				segments[leaf].end, segments[firstNew+j] = middle, segment{middle, s.end}
+				segments[inside], segments[inside+1] = segment{s.first, middle}, segment{middle, s.end}
 			}
 		}
 	})
-	f.listWork(firstNew)
+	f.listBuilds()
 }
 
-// listWork lists the next step's histograms and searches. The smaller child takes a new slot.
-func (f *fit) listWork(firstNew int) {
-	f.builds, f.searched = f.builds[:0], f.searched[:0]
-	for j, larger := range f.divided {
-		smaller := firstNew + j
-		f.leaves[smaller].rows = f.drawnRows(smaller)
-		f.leaves[larger].rows -= f.leaves[smaller].rows
-		if f.leaves[smaller].depth == f.MaxDepth {
-			continue
-		}
-		f.searched = append(f.searched, larger, smaller)
-		if f.leaves[larger].rows < f.leaves[smaller].rows {
+// listBuilds lists the next step's histograms. The smaller child takes a new slot.
+func (f *fit) listBuilds() {
+	for _, n := range f.dividing {
+		larger, smaller := &n.children[0], &n.children[1]
+		smaller.rows = f.drawnRows(smaller)
+		if larger.rows = n.rows - smaller.rows; larger.rows < smaller.rows {
 			larger, smaller = smaller, larger
 		}
-		f.leaves[smaller].slot = firstNew + j
-		f.builds = append(f.builds, build{smaller, firstNew + j, f.leaves[larger].slot})
-	}
-	if f.Policy == kernels.Symmetric {
-		f.searched = f.searched[:0]
-		for i := range f.leaves {
-			f.searched = append(f.searched, i)
+		if smaller.depth < f.MaxDepth {
+			smaller.slot = n.children[1].id / 2
+			f.builds = append(f.builds, build{smaller, smaller.slot, larger.slot})
 		}
 	}
 }

@@ -20,7 +20,10 @@ const (
 )
 
 // A build sums one leaf's rows into a slot, and takes the sums out of another unless that is negative.
-type build struct{ leaf, slot, parentSlot int }
+type build struct {
+	leaf             *node
+	slot, parentSlot int
+}
 
 // A histogramTask is one build's work on some panels of a slab and a pack of planes, for some chunks.
 type histogramTask struct {
@@ -39,9 +42,12 @@ func (f *fit) Histograms(step, tile int) {
 	if step == 0 || !f.Subtracts(step) {
 		builds = nil
 		for slot, leaf := range f.tile(step, tile) {
-			f.leaves[leaf].slot = slot
+			leaf.slot = slot
 			builds = append(builds, build{leaf, slot, -1})
 		}
+	}
+	if len(builds) == 0 {
+		return
 	}
 	cells := f.listHistogramTasks(builds)
 	f.share(cells/2, len(f.tasks), func(m, i int) {
@@ -59,22 +65,27 @@ func (f *fit) Histograms(step, tile int) {
 func (f *fit) listHistogramTasks(builds []build) (cells int) {
 	rows := 0
 	for _, b := range builds {
-		rows += f.leaves[b.leaf].rows
+		rows += b.leaf.rows
 	}
 	threads, passes := f.team.Size(), len(f.slabs)*f.packs()
 	byPanel := passes < threads && rows*passes < rowsPerThread*threads || len(f.panels) == threads && f.TrainRows < cachedRows
-	if byPanel {
-		passes = len(f.panels) * f.packs()
+	// A sparse slab's panels share one list of exceptions, so they stay together.
+	together := func(s *slab) int {
+		if byPanel && s.exceptions == nil {
+			return 1
+		}
+		return len(s.panels)
+	}
+	passes = 0
+	for _, s := range f.slabs {
+		passes += len(s.panels) / together(s) * f.packs()
 	}
 	// Builds of unequal size need shorter parts to come out even.
 	evenRows := rows*passes/(min(len(builds), 2)*threads+1) + 1
 
 	f.tasks, f.partials = f.tasks[:0], f.partials[:0]
 	for _, s := range f.slabs {
-		bins, together := s.panels[0].bins, len(s.panels)
-		if byPanel && s.exceptions == nil {
-			together = 1
-		}
+		bins, together := s.panels[0].bins, together(s)
 		cells += (rows + 2*len(builds)*bins) * len(s.panels) * panelLanes * f.packs()
 		for first := 0; first < len(s.panels); first += together {
 			for pack := range f.packs() {
@@ -89,7 +100,7 @@ func (f *fit) listHistogramTasks(builds []build) (cells int) {
 }
 
 func (f *fit) addParts(t histogramTask, partRows int) {
-	parts := min(max((f.leaves[t.leaf].rows+partRows/2)/partRows, 1), f.trainChunks, f.team.Size())
+	parts := min(max((t.leaf.rows+partRows/2)/partRows, 1), f.trainChunks, f.team.Size())
 	last := t.panels[len(t.panels)-1]
 	t.parts = parts
 	for part := range parts {
@@ -109,10 +120,10 @@ func (f *fit) partialSpace(n int) []binSums {
 	return f.partials[len(f.partials)-n:]
 }
 
-func (f *fit) drawnRows(leaf int) int {
+func (f *fit) drawnRows(leaf *node) int {
 	rows := 0
 	for i := range f.trainChunks {
-		rows += f.chunks[i].drawn[leaf].size()
+		rows += f.chunks[i].drawn[leaf.id].size()
 	}
 	return rows
 }
@@ -121,7 +132,7 @@ func (f *fit) drawnRows(leaf int) int {
 func (f *fit) sumRows(m *member, t *histogramTask) {
 	s := t.slab
 	passBytes := streamedPassBytes
-	if 3*f.leaves[t.leaf].rows < f.TrainRows || f.cellWidth > 1 {
+	if 3*t.leaf.rows < f.TrainRows || f.cellWidth > 1 {
 		passBytes *= 2
 	}
 	lanes, laneBytes := min(s.lanes-t.firstLane, len(t.panels)*panelLanes), min(t.panels[0].bins, 256)*f.cellWidth*8

@@ -174,10 +174,10 @@ type chunk struct {
 	rowRange
 	// rows lists them leaf by leaf: first those drawn for the split search, then the others.
 	rows          []int32
-	drawn, others []segment // by leaf
+	drawn, others []segment // by node
 }
 
-func (c *chunk) drawnRows(leaf int) []int32 { return c.rows[c.drawn[leaf].first:c.drawn[leaf].end] }
+func (c *chunk) drawnRows(n *node) []int32 { return c.rows[c.drawn[n.id].first:c.drawn[n.id].end] }
 
 type segment struct{ first, end int32 }
 
@@ -192,8 +192,7 @@ func (f *fit) layOutRows() {
 	cut := func(first, end int) {
 		for ; first < end; first += size {
 			r := rowRange{first, min(first+size, end)}
-			segments := allocate[segment](f, 2*f.MaxLeaves)
-			f.chunks = append(f.chunks, chunk{r, rows[r.first:r.end], segments[:f.MaxLeaves], segments[f.MaxLeaves:]})
+			f.chunks = append(f.chunks, chunk{rowRange: r, rows: rows[r.first:r.end]})
 			f.largestChunk = max(f.largestChunk, r.size())
 		}
 	}

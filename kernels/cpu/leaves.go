@@ -10,10 +10,10 @@ func (f *fit) sortRows() {
 	f.sorted = true
 	f.overChunks(f.Rows, len(f.chunks), func(_ int, c *chunk) {
 		leafOf := f.leafOf
-		for leaf := range f.leaves {
-			for _, s := range [...]segment{c.drawn[leaf], c.others[leaf]} {
+		for number, leaf := range f.leaves {
+			for _, s := range [...]segment{c.drawn[leaf.id], c.others[leaf.id]} {
 				for _, row := range c.rows[s.first:s.end] {
-					leafOf[row] = uint16(leaf)
+					leafOf[row] = uint16(number)
 				}
 			}
 		}
@@ -45,8 +45,7 @@ func (f *fit) NewtonStep(damping float32) {
 		sumLeaves(sums[task*stride:], f.leafOf[rows.first:rows.end], g, h, gScale, hScale)
 	})
 
-	for i := range f.leaves {
-		l := &f.leaves[i]
+	for i, l := range f.leaves {
 		l.hessian = 0
 		for k := range f.TreeOutputs {
 			var sum kernels.LeafSums
@@ -75,13 +74,12 @@ func (f *fit) QuantileStep(digit int) {
 			}
 		}
 	})
-	for i := range f.leaves {
+	for i, l := range f.leaves {
 		for part := 1; part < parts; part++ {
 			for bucket, weight := range &buckets[part*len(f.leaves)+i] {
 				buckets[i][bucket] += weight
 			}
 		}
-		l := &f.leaves[i]
 		l.quantile.Narrow(&buckets[i], digit, f.LossParameter, f.treeNumber)
 		if digit == kernels.QuantileDigits-1 {
 			f.values[i] = f.QuantileValue(l.quantile, l.bounds)
@@ -107,10 +105,10 @@ func (f *fit) Commit() {
 	for i := range tree.Values {
 		tree.Values[i] *= f.LearningRate
 	}
-	for i := range f.leaves {
-		tree.Hessians[i] = f.leaves[i].hessian
+	for i, l := range f.leaves {
+		tree.Hessians[i] = l.hessian
 		for c := range f.trainChunks {
-			tree.Rows[i] += int64(f.chunks[c].drawn[i].size() + f.chunks[c].others[i].size())
+			tree.Rows[i] += int64(f.chunks[c].drawn[l.id].size() + f.chunks[c].others[l.id].size())
 		}
 	}
 	f.addValues(f.Plan.Scores, len(f.chunks), f.output, tree.Values, 1)

@@ -21,7 +21,7 @@ type loops struct {
 	addGains func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules)
 	bestBins func(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32)
 
-	partition func(rows, scratch []int32, column *kernels.Column, split *kernels.Split) int
+	partition func(rows, scratch []int32, column *kernels.Column, split kernels.Split) int
 }
 
 var plainLoops = loops{

@@ -90,7 +90,7 @@ func bestBins(sums []gains, worth gains, luck panelLuck) (merits gains, bins [pa
 }
 
 // partition moves the rows inside a split to the front, keeping both sides' order, and counts them.
-func partition(rows, scratch []int32, column *kernels.Column, split *kernels.Split) int {
+func partition(rows, scratch []int32, column *kernels.Column, split kernels.Split) int {
 	inside := 0
 	for i, row := range rows {
 		rows[inside], scratch[i-inside] = row, row

@@ -7,7 +7,7 @@ import (
 )
 
 // tile returns the leaves that one tile of a step searches.
-func (f *fit) tile(step, tile int) []int {
+func (f *fit) tile(step, tile int) []*node {
 	if f.Subtracts(step) {
 		return f.searched
 	}
@@ -18,8 +18,12 @@ func (f *fit) Search(step, tile int) {
 	leaves := f.tile(step, tile)
 	if f.Policy == kernels.Symmetric {
 		f.searchLevel(step, tile, leaves)
-		return
+	} else if len(leaves) > 0 {
+		f.searchLeaves(step, leaves)
 	}
+}
+
+func (f *fit) searchLeaves(step int, leaves []*node) {
 	best := f.candidateSpace(len(leaves) * len(f.panels) * panelLanes)
 	f.inTurns(f.scanTime(leaves), len(leaves)*len(f.panels), func(m, task int) {
 		leaf, p := leaves[task%len(leaves)], f.panels[task/len(leaves)]
@@ -36,18 +40,18 @@ func (f *fit) Search(step, tile int) {
 	byLeaf := func(i int) []kernels.Candidate { return best[i*len(f.panels)*panelLanes:][:len(f.panels)*panelLanes] }
 	if f.countsLate() {
 		f.inTurns(2000*len(leaves), len(leaves), func(m, i int) {
-			f.leaves[leaves[i]].best = f.bestWithEnoughRows(&f.members[m], byLeaf(i), step, leaves[i])
+			leaves[i].best = f.bestWithEnoughRows(&f.members[m], byLeaf(i), step, leaves[i])
 		})
 		return
 	}
 	for i, leaf := range leaves {
-		f.leaves[leaf].best = slices.Max(byLeaf(i))
+		leaf.best = slices.Max(byLeaf(i))
 	}
 }
 
 // searchLevel adds up each candidate's gains over the leaves, in their order, and after the last
 // tile gives every leaf the same best candidate.
-func (f *fit) searchLevel(step, tile int, leaves []int) {
+func (f *fit) searchLevel(step, tile int, leaves []*node) {
 	last := tile == f.Tiles(step)-1
 	best := f.candidateSpace(len(f.scans) * panelLanes)
 	f.inTurns(f.scanTime(leaves), len(f.scans), func(_, i int) {
@@ -60,41 +64,41 @@ func (f *fit) searchLevel(step, tile int, leaves []int) {
 			f.addGains(sums, p, low, step, leaf)
 		}
 		if last {
-			f.improve(best[i*panelLanes:], sums, p, low, f.site(step, 0))
+			f.improve(best[i*panelLanes:], sums, p, low, f.site(step, f.leaves[0]))
 		}
 	})
 	winner := slices.Max(best)
-	for i := range f.leaves {
-		f.leaves[i].best = winner
+	for _, leaf := range f.leaves {
+		leaf.best = winner
 	}
 }
 
 // scanTime returns about how many nanoseconds it takes to search some leaves.
-func (f *fit) scanTime(leaves []int) int { return 5 * len(leaves) * f.slotBins * f.planes }
+func (f *fit) scanTime(leaves []*node) int { return 5 * len(leaves) * f.slotBins * f.planes }
 
 func (f *fit) candidateSpace(n int) []kernels.Candidate {
 	f.candidates = append(f.candidates[:0], make([]kernels.Candidate, n)...)
 	return f.candidates
 }
 
-func (f *fit) site(step, leaf int) kernels.Site {
-	at := kernels.Site{Tree: f.treeNumber, Step: step, Leaf: leaf, Level: step}
+func (f *fit) site(step int, leaf *node) kernels.Site {
+	at := kernels.Site{Tree: f.treeNumber, Step: step, Leaf: leaf.number, Level: step}
 	if f.Policy != kernels.Symmetric {
-		at.Level = f.leaves[leaf].depth
+		at.Level = leaf.depth
 	}
 	return at
 }
 
 // allows reports whether sampling and interaction constraints let a leaf split on a column.
-func (f *fit) allows(column, step, leaf int) bool {
+func (f *fit) allows(column, step int, leaf *node) bool {
 	groups := f.Columns[column].Groups
-	return (groups == 0 || groups&f.leaves[leaf].groups != 0) &&
+	return (groups == 0 || groups&leaf.groups != 0) &&
 		(f.NodeColumns == len(f.Columns) || f.Sampled(column, f.site(step, leaf)))
 }
 
-func (f *fit) addGains(sums []gains, p *panel, low, step, leaf int) {
-	l, allowed := &f.leaves[leaf], p.tries[low]
-	if l.groups != everyGroup || f.NodeColumns < len(f.Columns) {
+func (f *fit) addGains(sums []gains, p *panel, low, step int, leaf *node) {
+	allowed := p.tries[low]
+	if leaf.groups != everyGroup || f.NodeColumns < len(f.Columns) {
 		for lane, column := range p.columns {
 			allowed[lane] &= allBits(f.allows(int(column), step, leaf))
 		}
@@ -102,9 +106,9 @@ func (f *fit) addGains(sums []gains, p *panel, low, step, leaf int) {
 	switch {
 	case allowed == laneMask{}:
 	case p.monotone == [panelLanes]int{}:
-		f.loops.addGains(sums, f.histogram(l.slot, p), low, allowed, &f.rules)
+		f.loops.addGains(sums, f.histogram(leaf.slot, p), low, allowed, &f.rules)
 	default:
-		addConstrainedGains(sums, f.histogram(l.slot, p), low, allowed, &f.rules, &p.monotone, l.bounds)
+		addConstrainedGains(sums, f.histogram(leaf.slot, p), low, allowed, &f.rules, &p.monotone, leaf.bounds)
 	}
 }
 
@@ -128,14 +132,13 @@ func (f *fit) improve(best []kernels.Candidate, sums []gains, p *panel, low int,
 func (f *fit) Choose(step, tile int) {
 	inside, total := make([]kernels.Cell, f.planes), make([]kernels.Cell, f.planes)
 	for _, leaf := range f.tile(step, tile) {
-		l := &f.leaves[leaf]
-		column, low, bin := l.best.Place()
-		l.gain = 0
-		if l.best == 0 || !f.allows(column, step, leaf) {
+		column, low, bin := leaf.best.Place()
+		leaf.gain = 0
+		if leaf.best == 0 || !f.allows(column, step, leaf) {
 			continue
 		}
-		readCells(inside, total, f.histogram(l.slot, f.homes[column].panel), f.homes[column].lane, low, bin)
-		l.gain, l.middle = f.rules.Gain(inside, total, f.Columns[column].Monotone, l.bounds)
+		readCells(inside, total, f.histogram(leaf.slot, f.homes[column].panel), f.homes[column].lane, low, bin)
+		leaf.gain, leaf.middle = f.rules.Gain(inside, total, f.Columns[column].Monotone, leaf.bounds)
 	}
 	if tile == 0 {
 		f.splitLeaves()

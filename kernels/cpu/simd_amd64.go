@@ -105,7 +105,7 @@ var simdLoops = loops{
 		bestBinsAVX2(&sums[0][0], len(sums), &worth[0], &luck.bonus[0], &luck.slope[0], &luck.favourite[0], &merits[0], &bins[0])
 		return merits, bins
 	},
-	partition: func(rows, scratch []int32, column *kernels.Column, split *kernels.Split) int {
+	partition: func(rows, scratch []int32, column *kernels.Column, split kernels.Split) int {
 		bins, wide := firstBin(column.Narrow, column.Wide, 0)
 		inside := partitions[wide](&rows[0], &scratch[0], len(rows), bins, int(split.Low), int(split.High-split.Low)+1)
 		copy(rows[inside:], scratch)

@@ -218,11 +218,11 @@ func (f *fit) Measure() {
 	f.enqueued.rounds++
 }
 
-func (f *fit) Scores() ([]float32, error) {
-	valid := f.Rows - f.TrainRows
-	scores := make([]float32, f.Outputs*valid)
+func (f *fit) Scores(firstRow int) ([]float32, error) {
+	rows := f.Rows - firstRow
+	scores := make([]float32, f.Outputs*rows)
 	for k := range f.Outputs {
-		read(f.queue, scores[k*valid:][:valid], f.args.scores+C.uint64_t(4*(k*f.Rows+f.TrainRows)))
+		read(f.queue, scores[k*rows:][:rows], f.args.scores+C.uint64_t(4*(k*f.Rows+firstRow)))
 	}
 	return scores, f.wait()
 }

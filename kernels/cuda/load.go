@@ -14,6 +14,8 @@ import (
 // Load implements kernels.Device.
 func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	f := &fit{Plan: plan, queue: newQueue(d, &boostingPTX), args: settings(plan)}
+	f.enqueued = progress{plan.FirstRound * plan.TreesPerRound(), plan.FirstRound}
+	f.collected = f.enqueued
 	f.loadColumns()
 	f.loadRows()
 	f.allocateTrees()
@@ -128,7 +130,8 @@ func (f *fit) allocateTrees() {
 	a.fresh, a.pool = zeros[C.Cell](q, builds*f.Planes*planeCells), zeros[C.Cell](q, f.Slots*f.Planes*planeCells)
 	a.level_gains = zeros[float32](q, 2*planeCells)
 
-	a.state, a.leaves, a.searched = zeros[C.State](q, 1), zeros[C.Leaf](q, f.MaxLeaves), zeros[int32](q, f.MaxLeaves)
+	a.state = clone(q, []C.State{{round: C.int(f.FirstRound)}})
+	a.leaves, a.searched = zeros[C.Leaf](q, f.MaxLeaves), zeros[int32](q, f.MaxLeaves)
 	a.builds, a.partitions = zeros[C.Job](q, f.MaxLeaves), zeros[C.Job](q, f.MaxLeaves)
 	a.leaf_sums, a.leaf_rows = zeros[C.Sums](q, f.MaxLeaves*f.TreeOutputs), zeros[uint32](q, f.MaxLeaves)
 	a.output_hessians = zeros[float64](q, f.MaxLeaves*f.TreeOutputs)

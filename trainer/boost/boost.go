@@ -3,7 +3,6 @@ package boost
 
 import (
 	"context"
-	"math"
 	"time"
 
 	"podium/kernels"
@@ -27,9 +26,16 @@ type Options struct {
 	// Params must be resolved: none may be left on auto.
 	Params params.Params
 	// Evaluate, if set, scores the validation rows' raw scores for early stopping. Lower is better.
+	// Its scores take the place of ValidLoss. A round that scores NaN is kept.
 	Evaluate func(rawValid []float64) float64
 	// Progress, if set, is shown the curves so far.
 	Progress func(rounds int, train, valid []float64)
+	// Checkpoint, if set, is offered the fit's state several times a second, and after its last round.
+	// It may call save before it returns, which costs a copy of the trees and of every row's scores.
+	Checkpoint func(save func() ([]byte, error)) error
+	// Resume, if set, is a checkpoint of a fit with this input and these parameters, from any device.
+	// The result is then what that fit would have given.
+	Resume []byte
 	// HistogramBytes, if set, replaces the default budget for histograms. It never changes the model.
 	HistogramBytes int64
 }
@@ -57,24 +63,27 @@ func Train(ctx context.Context, device kernels.Device, input Input, options Opti
 	if err != nil {
 		return nil, err
 	}
-	plan, err := kernels.NewPlan(problem)
-	if err != nil {
+	b := &booster{units: units, options: options}
+	if options.Resume != nil {
+		if err := b.resume(problem, options.Resume); err != nil {
+			return nil, err
+		}
+	}
+	if b.plan, err = kernels.NewPlan(problem); err != nil {
 		return nil, err
 	}
-	fit, err := device.Load(plan)
-	if err != nil {
+	if b.fit, err = device.Load(b.plan); err != nil {
 		return nil, err
 	}
-	defer fit.Close()
+	defer b.fit.Close()
 
-	b := &booster{fit: fit, plan: plan, units: units, options: options, bestScore: math.Inf(1)}
-	b.result.Transfer = time.Since(start)
+	transfer := time.Since(start)
 	if err := b.run(ctx); err != nil {
 		return nil, err
 	}
-	b.finish()
-	b.result.Boost = time.Since(start) - b.result.Transfer
-	return &b.result, nil
+	result := b.finish()
+	result.Transfer, result.Boost = transfer, time.Since(start)-transfer
+	return result, nil
 }
 
 type booster struct {
@@ -82,12 +91,7 @@ type booster struct {
 	plan    *kernels.Plan
 	units   *units
 	options Options
-	result  Result
-
-	rounds    int
-	bestScore float64
-	// dropout has each round's weight under DART, now and at the best round.
-	dropout struct{ weights, best []float64 }
+	progress
 }
 
 // run boosts in blocks of rounds. A block ends no later than early stopping could, so its length,
@@ -116,7 +120,12 @@ func (b *booster) run(ctx context.Context) error {
 			block = min(2*block, b.plan.Block)
 		}
 		if b.options.Progress != nil {
-			b.options.Progress(b.rounds, b.result.TrainLoss, b.result.ValidLoss)
+			b.options.Progress(b.rounds(), b.TrainLoss, b.ValidLoss)
+		}
+		if b.options.Checkpoint != nil {
+			if err := b.options.Checkpoint(b.save); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -174,18 +183,21 @@ func (b *booster) splitLeaves(step int) {
 }
 
 // finish cuts the ensemble at its best round and converts it to the target's units.
-func (b *booster) finish() {
-	r, perRound := &b.result, b.plan.TreesPerRound()
-	r.Bias, r.DeviceBytes = b.units.bias, b.fit.Bytes()
-	r.Trees = r.Trees[:r.Rounds*perRound]
+func (b *booster) finish() *Result {
+	perRound := b.plan.TreesPerRound()
+	r := &Result{
+		Bias: b.units.bias, Trees: b.Trees[:b.BestRounds*perRound], Rounds: b.BestRounds,
+		TrainLoss: b.TrainLoss, ValidLoss: b.ValidLoss, DeviceBytes: b.fit.Bytes(),
+	}
 	for i := range r.Trees {
 		weight := 1.0
-		if b.dropout.best != nil {
-			weight = b.dropout.best[i/perRound]
+		if b.BestWeights != nil {
+			weight = b.BestWeights[i/perRound]
 		}
 		b.units.restore(&r.Trees[i], weight)
 		isolateMissing(&r.Trees[i], b.plan.Columns)
 	}
+	return r
 }
 
 // isolateMissing writes "every value against the missing ones" the other way round, which needs no border.

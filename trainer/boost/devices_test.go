@@ -127,6 +127,38 @@ func TestDevicesEqualPlainGo(t *testing.T) {
 	}
 }
 
+// TestLookingAheadNeverChangesALeafwiseTree compares threads, which divide leaves early, with one, which does not.
+func TestLookingAheadNeverChangesALeafwiseTree(t *testing.T) {
+	for seed := range uint64(40) {
+		in, changes := randomCase(t, seed)
+		in = synthetic(seed, 20_000, 500, in.Classes, repeated(30, 9)...)
+		delete(changes, "loss_function")
+		changes["grow_policy"], changes["max_leaves"], changes["depth"] = params.Lossguide, 5+seed, seed%2*5
+		options := Options{Params: resolved(t, in.Classes, changes)}
+		requireSame(t, fmt.Sprint("seed ", seed), train(t, cpu.New(1), in, options), train(t, cpu.New(2), in, options))
+	}
+}
+
+func TestACheckpointResumesOnAnyDevice(t *testing.T) {
+	device := deviceUnderTest(t)
+	for seed := range uint64(30) {
+		in, changes := randomCase(t, seed)
+		changes["iterations"], changes["early_stopping_rounds"] = 40, seed%2*6
+		var saved [][]byte
+		options := Options{Params: resolved(t, in.Classes, changes), Checkpoint: func(save func() ([]byte, error)) error {
+			state, err := save()
+			saved = append(saved, state)
+			return err
+		}}
+		want := train(t, device, in, options)
+		options.Checkpoint, options.Resume = nil, saved[len(saved)/2]
+		requireSame(t, "from the middle", want, train(t, device, in, options))
+		requireSame(t, "on the CPU", want, train(t, cpu.New(1), in, options))
+		options.Resume = saved[len(saved)-1]
+		requireSame(t, "from the end", want, train(t, device, in, options))
+	}
+}
+
 // TestLargeTablesEqualPlainGo reaches the paths that divide one leaf among many threads or blocks.
 func TestLargeTablesEqualPlainGo(t *testing.T) {
 	device := deviceUnderTest(t)

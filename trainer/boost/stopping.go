@@ -1,6 +1,9 @@
 package boost
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 func (b *booster) validates() bool { return b.plan.Rows > b.plan.TrainRows }
 
@@ -13,9 +16,9 @@ func (b *booster) evaluates() bool { return b.stopsEarly() && b.options.Evaluate
 func (b *booster) roundsLeft() int {
 	last := b.options.Params.Iterations
 	if b.stopsEarly() {
-		last = min(last, b.result.Rounds+b.options.Params.EarlyStoppingRounds)
+		last = min(last, b.BestRounds+b.options.Params.EarlyStoppingRounds)
 	}
-	return last - b.rounds
+	return last - b.rounds()
 }
 
 // collect takes the finished trees and rounds from the device, and keeps track of the best round.
@@ -24,25 +27,22 @@ func (b *booster) collect() error {
 	if err != nil {
 		return err
 	}
-	r := &b.result
-	r.Trees = append(r.Trees, trees...)
+	b.Trees = append(b.Trees, trees...)
 	for _, losses := range rounds {
-		b.rounds++
-		r.TrainLoss = append(r.TrainLoss, b.units.loss(losses.Train, b.units.measuredWeight))
-		if b.validates() {
-			r.ValidLoss = append(r.ValidLoss, b.units.loss(losses.Valid, b.units.validWeight))
-		}
+		b.TrainLoss = append(b.TrainLoss, b.units.loss(losses.Train, b.units.measuredWeight))
 		score := losses.Valid.Total()
 		if b.evaluates() {
-			scores, err := b.fit.Scores()
+			scores, err := b.fit.Scores(b.plan.TrainRows)
 			if err != nil {
 				return err
 			}
 			score = b.options.Evaluate(b.units.rawScores(scores))
+			b.ValidLoss = append(b.ValidLoss, score)
+		} else if b.validates() {
+			b.ValidLoss = append(b.ValidLoss, b.units.loss(losses.Valid, b.units.validWeight))
 		}
-		if score < b.bestScore || b.rounds == 1 || !b.stopsEarly() {
-			r.Rounds, b.bestScore = b.rounds, score
-			b.dropout.best = slices.Clone(b.dropout.weights)
+		if score < b.BestScore || math.IsNaN(score) || b.rounds() == 1 || !b.stopsEarly() {
+			b.BestRounds, b.BestScore, b.BestWeights = b.rounds(), score, slices.Clone(b.Weights)
 		}
 	}
 	return nil
