@@ -8,7 +8,6 @@ import (
 	"mime/multipart"
 	"os"
 	"runtime/debug"
-	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -18,7 +17,6 @@ import (
 	"podium/server/setup"
 	"podium/store"
 	"podium/trainer"
-	"podium/trainer/blend"
 	"podium/trainer/folds"
 	"podium/trainer/submission"
 )
@@ -128,22 +126,13 @@ func (s *server) uploadRun(ctx context.Context, input *struct {
 		return nil, err
 	}
 	oof := files[store.OutOfFoldFile]
-	rows, places := blend.Validated(splits)
-	oof.TableName, oof.IDs, oof.Rows = "train", setup.RowIDs(dataset.Table, run.Data), rows
-	predictions, notices, err := oof.Read(run.Data)
-	if err != nil {
-		return nil, err
-	}
-	run.Report.Notices = notices
 	results := &runner.Results{Data: run.Data, Train: dataset.Table}
-	if results.OutOfFold, err = dataset.OutOfFold(splits, blend.ByFold(predictions, places)); err != nil {
+	if run.Report.Notices, err = results.ReadOutOfFold(oof, dataset, splits); err != nil {
 		return nil, err
-	}
-	if slices.EqualFunc(predictions.Values, rows, func(value float64, row int32) bool { return value == dataset.Target[row] }) {
-		run.Report.Notices = append(run.Report.Notices, oof.Name+" equals the target in every row. Is it the right column?")
 	}
 	if test, sent := files[store.TestFile]; sent {
-		if notices, err = s.readOutsideTest(test, results); err != nil {
+		notices, err := s.readOutsideTest(test, results)
+		if err != nil {
 			return nil, err
 		}
 		run.Report.Notices = append(run.Report.Notices, notices...)
@@ -176,15 +165,10 @@ func (s *server) readOutsideTest(file setup.Outside, results *runner.Results) (n
 	if results.Test, err = setup.ReadTest(s.store.Path(data.Test), "test", data, results.Train); err != nil {
 		return nil, err
 	}
-	file.TableName, file.IDs = "test", setup.RowIDs(results.Test, data)
 	if data.Sample != "" {
 		if results.Sample, err = submission.ReadSample(s.store.Path(data.Sample), "the sample submission"); err != nil {
 			return nil, err
 		}
-		if results.Test.Column(data.ID) == nil {
-			file.IDs = cmp.Or(results.Sample.Column(data.Layout.ID), file.IDs)
-		}
 	}
-	results.OnTest, notices, err = file.Read(data)
-	return notices, err
+	return results.ReadOnTest(file)
 }

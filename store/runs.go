@@ -29,11 +29,12 @@ var activeStates = []State{Queued, Running}
 // Active says whether work is still to come.
 func (s State) Active() bool { return s == Queued || s == Running }
 
-// The kinds of run: fitted by Podium's trainer, blended from other runs, or made elsewhere.
+// The kinds of run: fitted by Podium's trainer, blended from other runs, uploaded as files, or logged by an MLflow client.
 const (
 	TrainedRun  = "trained"
 	BlendRun    = "blend"
 	UploadedRun = "uploaded"
+	LoggedRun   = "logged"
 )
 
 // A Run is a model's predictions on a scheme's folds. Most come from one set of parameters on one device.
@@ -81,6 +82,13 @@ type Report struct {
 	PeakMemoryBytes   int64          `json:"peak_memory_bytes" doc:"The most that the worker process held during the run."`
 	DeviceMemoryBytes int64          `json:"device_memory_bytes" doc:"The most that one fit held on the device."`
 	Blend             *Blend         `json:"blend,omitempty"`
+	TargetScores      []TargetScore  `json:"target_scores,omitempty" doc:"Present if the competition has several targets."`
+}
+
+// A TargetScore is the metric on one of several targets.
+type TargetScore struct {
+	Target string   `json:"target"`
+	Score  *float64 `json:"score"`
 }
 
 // The roles of a run's files.
