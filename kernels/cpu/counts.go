@@ -13,14 +13,27 @@ import (
 // countsLate reports whether min_data_in_leaf is kept by checking, not by a plane of counts.
 func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Symmetric }
 
+func (f *fit) noteHessians(m *member, span rowRange) {
+	largest, width, cells := m.largestHessian, f.cellWidth, f.cells[span.first*f.cellWidth:span.end*f.cellWidth]
+	for i := 0; i < len(cells); i += width {
+		largest = max(largest, cells[i].H)
+	}
+	m.largestHessian = largest
+}
+
+// surelyEnoughRows reports whether both sides have more hessian than too few rows could.
+func (f *fit) surelyEnoughRows(candidate kernels.Candidate, leaf *node) bool {
+	column, low, bin := candidate.Place()
+	home := f.homes[column]
+	var inside, total [1]kernels.Cell
+	readCells(inside[:], total[:], f.histogram(leaf.slot, home.panel)[:home.panel.bins+1], home.lane, low, bin)
+	return int64(min(inside[0].H, total[0].H-inside[0].H)) > int64(f.MinRows-1)*int64(f.largestHessian)
+}
+
 // bestWithEnoughRows takes each column's best candidate by gain alone, and may reorder them.
 func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step int, leaf *node) kernels.Candidate {
-	first := slices.Max(candidates)
-	if first == 0 || leaf.rows < 2*f.MinRows {
+	if leaf.rows < 2*f.MinRows {
 		return 0
-	}
-	if f.leavesEnoughRows(first, leaf) {
-		return first
 	}
 	slices.Sort(candidates)
 	best := kernels.Candidate(0)
@@ -28,7 +41,7 @@ func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step
 		if candidate <= best {
 			break
 		}
-		if candidate != first && f.leavesEnoughRows(candidate, leaf) {
+		if f.leavesEnoughRows(m, candidate, leaf) {
 			return candidate
 		}
 		column, _, _ := candidate.Place()
@@ -38,15 +51,16 @@ func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step
 }
 
 // leavesEnoughRows counts only until both sides have enough, which is soon unless the split is lopsided.
-func (f *fit) leavesEnoughRows(candidate kernels.Candidate, leaf *node) bool {
-	split := f.splitOf(candidate)
-	column, inside, seen := &f.Columns[split.Column], 0, 0
+func (f *fit) leavesEnoughRows(m *member, candidate kernels.Candidate, leaf *node) bool {
+	if f.surelyEnoughRows(candidate, leaf) {
+		return true
+	}
+	const batch = 128
+	split, inside, seen := f.splitOf(candidate), 0, 0
 	for i := range f.trainChunks {
-		for _, row := range f.chunks[i].drawnRows(leaf) {
-			if seen++; split.Holds(column.Bin(int(row))) {
-				inside++
-			}
-			if min(inside, seen-inside) >= f.MinRows {
+		for rows := range slices.Chunk(f.chunks[i].drawnRows(leaf), batch) {
+			inside += f.loops.partition(m.rows[:copy(m.rows, rows)], m.rows[batch:], &f.Columns[split.Column], split)
+			if seen += len(rows); min(inside, seen-inside) >= f.MinRows {
 				return true
 			}
 		}

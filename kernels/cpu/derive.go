@@ -70,10 +70,17 @@ func (f *fit) Plant(output int) {
 		}
 		for span := range c.spans {
 			f.round(&f.members[m], span)
+			if f.countsLate() {
+				f.noteHessians(&f.members[m], span)
+			}
 		}
 		f.listRows(c, c.size(), f.rowWeights)
 	})
-	f.leaves[0].rows = f.drawnRows(f.leaves[0])
+	f.leaves[0].rows, f.largestHessian = f.drawnRows(f.leaves[0]), 0
+	for i := range f.members {
+		m := &f.members[i]
+		f.largestHessian, m.largestHessian = max(f.largestHessian, m.largestHessian), 0
+	}
 }
 
 // drawRows sets the rows' weights in the split search, and returns the magnitudes under them.

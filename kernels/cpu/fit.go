@@ -18,8 +18,8 @@ type fit struct {
 	slabs  []*slab
 	panels []*panel
 	scans  []scan
-	homes  []home // by column
-	usual  []int  // by column: see usualBins
+	homes  []home  // by column
+	habits []habit // by column
 
 	chunks       []chunk // training rows, then validation rows
 	trainChunks  int
@@ -49,16 +49,17 @@ type fit struct {
 
 // A member holds what one thread works in.
 type member struct {
-	histogram  []kernels.Cell // by lane, bin and plane; all zero between tasks
-	rows       []int32
-	g, h       []float32
-	scores     []float32
-	cells      []kernels.Cell
-	gains      []gains
-	counts     []int
-	magnitudes []kernels.Magnitudes
-	losses     kernels.Losses
-	_          [64]byte // keeps neighbours off this cache line
+	histogram      []kernels.Cell // by lane, bin and plane; all zero between tasks
+	rows           []int32
+	g, h           []float32
+	scores         []float32
+	cells          []kernels.Cell
+	gains          []gains
+	counts         []int
+	magnitudes     []kernels.Magnitudes
+	losses         kernels.Losses
+	largestHessian int32
+	_              [64]byte // keeps neighbours off this cache line
 }
 
 // Load implements kernels.Device.

@@ -18,6 +18,8 @@ type growth struct {
 	// searched and builds list the next step's work.
 	searched []*node
 	builds   []build
+	// largestHessian is that of any row, in the first plane. Only countsLate needs it.
+	largestHessian int32
 	// sorted says that leafOf describes this tree.
 	sorted bool
 

@@ -51,11 +51,7 @@ func (f *fit) Histograms(step, tile int) {
 	}
 	cells := f.listHistogramTasks(builds)
 	f.share(cells/2, len(f.tasks), func(m, i int) {
-		if t := &f.tasks[i]; t.slab.exceptions != nil {
-			f.sumExceptions(&f.members[m], t)
-		} else {
-			f.sumRows(&f.members[m], t)
-		}
+		f.sumRows(&f.members[m], &f.tasks[i])
 		f.cumulate(&f.members[m], &f.tasks[i])
 	})
 	f.mergeParts()
@@ -71,7 +67,7 @@ func (f *fit) listHistogramTasks(builds []build) (cells int) {
 	byPanel := passes < threads && rows*passes < rowsPerThread*threads || len(f.panels) == threads && f.TrainRows < cachedRows
 	// A sparse slab's panels share one list of exceptions, so they stay together.
 	together := func(s *slab) int {
-		if byPanel && s.exceptions == nil {
+		if byPanel && !s.sparse() {
 			return 1
 		}
 		return len(s.panels)
@@ -130,20 +126,16 @@ func (f *fit) drawnRows(leaf *node) int {
 
 // sumRows adds a task's rows to the member's histogram.
 func (f *fit) sumRows(m *member, t *histogramTask) {
-	s := t.slab
-	passBytes := streamedPassBytes
-	if 3*t.leaf.rows < f.TrainRows || f.cellWidth > 1 {
-		passBytes *= 2
-	}
-	lanes, laneBytes := min(s.lanes-t.firstLane, len(t.panels)*panelLanes), min(t.panels[0].bins, 256)*f.cellWidth*8
-	passes := (lanes*laneBytes + passBytes - 1) / passBytes
-	passLanes := ((lanes+passes-1)/passes + 1) &^ 1
-	cells := f.planeCells(t.pack*f.cellWidth, 0)
+	s, cells := t.slab, f.planeCells(t.pack*f.cellWidth, 0)
+	lanes, passLanes := f.lanesOf(t)
 
 	batched := 0
 	flush := func() {
 		for lane := 0; lane < lanes; lane += passLanes {
 			f.loops.addRows(m.histogram, s, t.firstLane+lane, min(passLanes, lanes-lane), cells, f.cellWidth, m.rows[:batched])
+		}
+		if s.sparse() {
+			f.addOverflows(m.histogram, s, cells, m.rows[:batched])
 		}
 		batched = 0
 	}
@@ -157,6 +149,23 @@ func (f *fit) sumRows(m *member, t *histogramTask) {
 		}
 	}
 	flush()
+	if s.sparse() {
+		f.fillUsualBins(m.histogram, s)
+	}
+}
+
+// lanesOf returns how many lanes a task has, and how many of them one pass over a batch takes.
+func (f *fit) lanesOf(t *histogramTask) (lanes, passLanes int) {
+	if t.slab.sparse() {
+		return t.slab.lanes, t.slab.lanes
+	}
+	passBytes := streamedPassBytes
+	if 3*t.leaf.rows < f.TrainRows || f.cellWidth > 1 {
+		passBytes *= 2
+	}
+	lanes = min(t.slab.lanes-t.firstLane, len(t.panels)*panelLanes)
+	passes := (lanes*min(t.panels[0].bins, 256)*f.cellWidth*8 + passBytes - 1) / passBytes
+	return lanes, ((lanes+passes-1)/passes + 1) &^ 1
 }
 
 // packPlanes returns the first plane of a pack, and how many it has.

@@ -20,17 +20,24 @@ const (
 )
 
 // A slab holds some columns' training bins row by row, so that one read fetches them all.
-// It has one of narrow, wide and exceptions.
+// It has one of narrow and wide.
 type slab struct {
-	narrow     []uint8
-	wide       []uint16
-	exceptions []exceptions // by chunk
+	narrow    []uint8
+	wide      []uint16
+	overflows []overflow // by chunk, if the slab is sparse
 
 	lanes     int // even, since the assembly takes them in pairs
 	stride    int // bins from one row to the next
 	laneCells int // bins from one lane to the next in a member's histogram
 	cells     int // bins that the slab takes there
 	panels    []*panel
+}
+
+func (s *slab) sparse() bool { return s.overflows != nil }
+
+func (s *slab) setLanes(lanes int) {
+	s.lanes = (lanes + 1) &^ 1
+	s.stride = 1 << bits.Len(uint(s.lanes-1))
 }
 
 // A panel is up to eight columns of a slab, which are scanned together.
@@ -67,17 +74,20 @@ type home struct {
 }
 
 func (f *fit) layOutColumns() {
-	f.homes, f.usual = make([]home, len(f.Columns)), f.usualBins()
+	f.homes, f.habits = make([]home, len(f.Columns)), f.probeColumns()
 	var wide, narrow, sparse []int32
 	for _, c := range slices.Concat(f.Groups...) {
 		switch {
 		case f.Columns[c].Wide != nil:
 			wide = append(wide, c)
-		case f.usual[c] < 0:
-			narrow = append(narrow, c)
-		default:
+		case f.habits[c].sparse:
 			sparse = append(sparse, c)
+		default:
+			narrow = append(narrow, c)
 		}
+	}
+	if len(sparse) < fewestSparse {
+		narrow, sparse = slices.Concat(f.Groups...)[len(wide):], nil
 	}
 	f.addDenseSlabs(wide)
 	f.addDenseSlabs(narrow)
@@ -85,8 +95,8 @@ func (f *fit) layOutColumns() {
 
 	f.team.For(len(f.slabs)*f.trainChunks, func(_, task int) {
 		s, c := f.slabs[task/f.trainChunks], task%f.trainChunks
-		if s.exceptions != nil {
-			s.exceptions[c] = f.listExceptions(s, f.chunks[c].rowRange)
+		if s.sparse() {
+			s.overflows[c] = f.listExceptions(s, f.chunks[c].rowRange)
 			return
 		}
 		for span := range f.chunks[c].spans {
@@ -97,8 +107,8 @@ func (f *fit) layOutColumns() {
 
 func (f *fit) addDenseSlabs(columns []int32) {
 	for group := range slices.Chunk(columns, kernels.GroupLanes) {
-		s := &slab{lanes: (len(group) + 1) &^ 1, laneCells: narrowLaneCells}
-		s.stride = 1 << bits.Len(uint(s.lanes-1))
+		s := &slab{laneCells: narrowLaneCells}
+		s.setLanes(len(group))
 		if first := &f.Columns[group[0]]; first.Wide != nil {
 			s.wide, s.laneCells = allocate[uint16](f, f.TrainRows*s.stride), first.Bins+8
 		} else {

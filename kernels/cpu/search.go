@@ -38,15 +38,16 @@ func (f *fit) searchLeaves(step int, leaves []*node) {
 		}
 	})
 	byLeaf := func(i int) []kernels.Candidate { return best[i*len(f.panels)*panelLanes:][:len(f.panels)*panelLanes] }
-	if f.countsLate() {
-		f.inTurns(2000*len(leaves), len(leaves), func(m, i int) {
-			leaves[i].best = f.bestWithEnoughRows(&f.members[m], byLeaf(i), step, leaves[i])
-		})
-		return
-	}
+	var doubtful []int
 	for i, leaf := range leaves {
-		leaf.best = slices.Max(byLeaf(i))
+		if leaf.best = slices.Max(byLeaf(i)); leaf.best != 0 && f.countsLate() && !f.surelyEnoughRows(leaf.best, leaf) {
+			doubtful = append(doubtful, i)
+		}
 	}
+	f.inTurns(4000*len(doubtful), len(doubtful), func(m, j int) {
+		i := doubtful[j]
+		leaves[i].best = f.bestWithEnoughRows(&f.members[m], byLeaf(i), step, leaves[i])
+	})
 }
 
 // searchLevel adds up each candidate's gains over the leaves, in their order, and after the last

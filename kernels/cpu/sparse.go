@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"podium/kernels"
@@ -8,143 +10,183 @@ import (
 
 // Columns that are mostly one bin, such as one-hot and bag-of-words columns, are stored as each
 // row's exceptions. The usual bin's sums are what the others leave of the total, so they stay exact.
+//
+// A sparse slab's lanes hold places in the histogram, not bins, and every row has as many, so the
+// dense loop adds them with no branch to mispredict. The histogram's first places are no column's:
+// lane 0 holds wholeRow or longRow, which add up the total, and a lane with no exception holds its
+// own number plus one. The exceptions that a long row's lanes have no room for are kept apart.
 
 const (
+	wholeRow, longRow = 0, 1
+	reservedPlaces    = kernels.GroupLanes + 8
+
 	sparseProbes = 1024
 	// A column is sparse when at most one row in sparseRatio is an exception.
 	sparseRatio = 6
-	// Visiting a row's exceptions at all costs as much as fewestSparse dense columns do.
+	// Fewer columns than this are faster left dense.
 	fewestSparse = 24
-	// A slab's bins are few enough to stay near the first-level cache, and to share out among threads.
-	sparseBins  = 1 << 14
-	sparseBatch = 64
+	// A slab's places stay in the second-level cache, and its rows' exceptions mostly fit its lanes.
+	sparsePlaces   = 1 << 15
+	meanExceptions = 24
 )
 
-// exceptions hold a slab's rows for one chunk.
-type exceptions struct {
-	// bins lists places in the member's histogram: row i's are bins[starts[i]:starts[i+1]].
+// overflow holds the rest of a chunk's long rows: row i's are places[starts[i]:starts[i+1]].
+type overflow struct {
 	starts []uint32
-	bins   []uint16
+	places []uint16
 }
 
-// usualBins returns the commonest bin of each column that is worth storing sparsely, and -1 for the others.
-func (f *fit) usualBins() []int {
-	usual := slices.Repeat([]int{-1}, len(f.Columns))
-	f.inTurns(sparseProbes*len(usual), len(usual), func(_, c int) {
-		column, stride := &f.Columns[c], f.TrainRows/sparseProbes+1
+// A habit is what some evenly spaced rows show of a column.
+type habit struct {
+	sparse bool
+	usual  uint8
+	// exceptions lists the probes that have another bin.
+	exceptions []uint16
+}
+
+func (f *fit) probeColumns() []habit {
+	habits, stride := make([]habit, len(f.Columns)), f.TrainRows/sparseProbes+1
+	f.inTurns(sparseProbes*len(habits), len(habits), func(_, c int) {
+		bins, h := f.Columns[c].Narrow, &habits[c]
 		var counts [256]int
-		for row := 0; row < f.TrainRows && column.Narrow != nil; row += stride {
-			counts[column.Narrow[row]]++
+		for row := 0; row < f.TrainRows && bins != nil; row += stride {
+			counts[bins[row]]++
 		}
-		if most, probes := slices.Max(counts[:]), (f.TrainRows-1)/stride+1; (probes-most)*sparseRatio <= probes {
-			usual[c] = slices.Index(counts[:], most)
+		most := slices.Max(counts[:])
+		h.sparse, h.usual = (f.probes()-most)*sparseRatio <= f.probes(), uint8(slices.Index(counts[:], most))
+		for row := 0; row < f.TrainRows && h.sparse; row += stride {
+			if bins[row] != h.usual {
+				h.exceptions = append(h.exceptions, uint16(row/stride))
+			}
 		}
 	})
-	sparse := 0
-	for _, bin := range usual {
-		sparse += min(bin+1, 1)
-	}
-	if sparse < fewestSparse {
-		return slices.Repeat([]int{-1}, len(usual))
-	}
-	return usual
+	return habits
 }
+
+func (f *fit) probes() int { return (f.TrainRows-1)/(f.TrainRows/sparseProbes+1) + 1 }
 
 // addSparseSlabs takes columns with the most bins first.
 func (f *fit) addSparseSlabs(columns []int32) {
-	s := &slab{}
-	for members := range slices.Chunk(columns, panelLanes) {
-		laneCells := f.Columns[members[0]].Bins
-		if s.exceptions == nil || s.cells+panelLanes*laneCells > sparseBins {
-			s = &slab{exceptions: make([]exceptions, f.trainChunks)}
-			f.slabs = append(f.slabs, s)
+	for len(columns) > 0 {
+		s := &slab{cells: reservedPlaces, overflows: make([]overflow, f.trainChunks)}
+		counts, total := make([]int, f.probes()), 0
+		for len(columns) > 0 && total < meanExceptions*len(counts) {
+			members := columns[:min(panelLanes, len(columns))]
+			laneCells := f.Columns[members[0]].Bins
+			if s.cells+panelLanes*laneCells > sparsePlaces {
+				break
+			}
+			f.addPanel(s, members, laneCells)
+			for _, c := range members {
+				for _, probe := range f.habits[c].exceptions {
+					counts[probe]++
+					total++
+				}
+			}
+			columns = columns[len(members):]
 		}
-		f.addPanel(s, members, laneCells)
+		slices.Sort(counts)
+		s.setLanes(min(1+counts[len(counts)*19/20], kernels.GroupLanes))
+		s.wide = allocate[uint16](f, f.TrainRows*s.stride)
+		f.slabs = append(f.slabs, s)
 	}
 }
 
 // eachSparseColumn visits a slab's columns, each with the place of its first bin.
-func (f *fit) eachSparseColumn(s *slab, visit func(column *kernels.Column, usual, start int)) {
+func (f *fit) eachSparseColumn(s *slab, visit func(column *kernels.Column, usual uint8, start int)) {
 	for _, p := range s.panels {
 		for lane, c := range p.columns {
-			visit(&f.Columns[c], f.usual[c], p.start+lane*p.laneCells)
+			visit(&f.Columns[c], f.habits[c].usual, p.start+lane*p.laneCells)
 		}
 	}
 }
 
-func (f *fit) listExceptions(s *slab, rows rowRange) exceptions {
+// listExceptions fills in a sparse slab's lanes for a chunk, and returns what they have no room for.
+func (f *fit) listExceptions(s *slab, chunk rowRange) overflow {
 	type exception struct {
-		row int32
-		bin uint16
+		row   int32
+		place uint16
 	}
-	var found []exception
-	starts := make([]uint32, rows.size()+2)
-	f.eachSparseColumn(s, func(column *kernels.Column, usual, start int) {
-		for i, bin := range column.Narrow[rows.first:rows.end] {
-			if bin != uint8(usual) {
-				found = append(found, exception{int32(i), uint16(start + int(bin))})
-				starts[i+2]++
-			}
+	var rest []exception
+	starts, empty := make([]uint32, chunk.size()+2), make([]uint16, s.lanes)
+	for lane := 1; lane < s.lanes; lane++ {
+		empty[lane] = uint16(lane + 1)
+	}
+	for span := range chunk.spans {
+		for row := span.first; row < span.end; row++ {
+			copy(s.wide[row*s.stride:], empty)
 		}
-	})
+		var filled [spanRows]int32
+		f.eachSparseColumn(s, func(column *kernels.Column, usual uint8, start int) {
+			bins := column.Narrow[span.first:span.end]
+			for i := nextOther(bins, 0, usual); i < len(bins); i = nextOther(bins, i+1, usual) {
+				lanes, place := s.wide[(span.first+i)*s.stride:], uint16(start+int(bins[i]))
+				if filled[i]++; int(filled[i]) < s.lanes {
+					lanes[filled[i]] = place
+					continue
+				}
+				row := span.first + i - chunk.first
+				lanes[0], rest = longRow, append(rest, exception{int32(row), place})
+				starts[row+2]++
+			}
+		})
+	}
+	if len(rest) == 0 {
+		return overflow{}
+	}
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	bins := make([]uint16, len(found)+1) // one more, for a last row without any to point at
-	for _, e := range found {
-		bins[starts[e.row+1]] = e.bin
+	places := make([]uint16, len(rest))
+	for _, e := range rest {
+		places[starts[e.row+1]] = e.place
 		starts[e.row+1]++
 	}
-	return exceptions{starts, bins}
+	return overflow{starts, places}
 }
 
-// addRows adds up to sparseBatch rows of the chunk that starts at first, and returns their total. It gathers
-// them before it adds any: those loops have no branch to mispredict, so their cache misses overlap.
-func (e *exceptions) addRows(histogram, cells []kernels.Cell, width int, rows []int32, first int) (total kernels.Cell) {
-	var batch [sparseBatch]struct {
-		cell       kernels.Cell
-		start, end uint32
-		firstBin   uint16
+// nextOther returns the first index from i on whose bin is not the usual one, reading eight at a time.
+func nextOther(bins []uint8, i int, usual uint8) int {
+	for ; i+8 <= len(bins); i += 8 {
+		if other := binary.LittleEndian.Uint64(bins[i:]) ^ uint64(usual)*0x0101010101010101; other != 0 {
+			return i + bits.TrailingZeros64(other)/8
+		}
 	}
-	for i, row := range rows {
-		at := int(row) - first
-		batch[i].cell, batch[i].start, batch[i].end = cells[int(row)*width], e.starts[at], e.starts[at+1]
+	for i < len(bins) && bins[i] == usual {
+		i++
 	}
-	for i := range rows {
-		batch[i].firstBin = e.bins[batch[i].start]
-	}
-	for i := range rows {
-		r := &batch[i]
-		cell := r.cell
-		if total.Add(cell); r.start < r.end {
-			histogram[int(r.firstBin)*width].Add(cell)
-			for _, bin := range e.bins[r.start+1 : r.end] {
-				histogram[int(bin)*width].Add(cell)
+	return i
+}
+
+// addOverflows adds the exceptions that addRows has not.
+func (f *fit) addOverflows(histogram []kernels.Cell, s *slab, cells []kernels.Cell, rows []int32) {
+	width, chunkRows, lanes, stride := f.cellWidth, f.chunks[0].size(), s.wide, s.stride
+	for _, row := range rows {
+		if lanes[int(row)*stride] != longRow {
+			continue
+		}
+		o, at := &s.overflows[int(row)/chunkRows], int(row)%chunkRows
+		for plane, cell := range cells[int(row)*width:][:width] {
+			for _, place := range o.places[o.starts[at]:o.starts[at+1]] {
+				histogram[int(place)*width+plane].Add(cell)
 			}
 		}
 	}
-	return total
 }
 
-// sumExceptions is sumRows for a sparse slab.
-func (f *fit) sumExceptions(m *member, t *histogramTask) {
+// fillUsualBins gives each column's usual bin what its others leave of the total.
+func (f *fit) fillUsualBins(histogram []kernels.Cell, s *slab) {
 	width := f.cellWidth
-	first, planes := f.packPlanes(t.pack)
-	for plane := range planes {
-		cells, histogram := f.planeCells(first+plane, 0), m.histogram[plane:]
-		var total kernels.Cell
-		for i := t.firstChunk; i < t.endChunk; i++ {
-			c, e := &f.chunks[i], &t.slab.exceptions[i]
-			for rows := range slices.Chunk(c.drawnRows(t.leaf), sparseBatch) {
-				total.Add(e.addRows(histogram, cells, width, rows, c.first))
+	for plane := range width {
+		cells, total := histogram[plane:], histogram[wholeRow*width+plane]
+		total.Add(cells[longRow*width])
+		f.eachSparseColumn(s, func(column *kernels.Column, usual uint8, start int) {
+			g, h, own := total.G, total.H, cells[start*width:(start+column.Bins-1)*width+1]
+			for i := 0; i < len(own); i += width {
+				g, h = g-own[i].G, h-own[i].H
 			}
-		}
-		f.eachSparseColumn(t.slab, func(column *kernels.Column, usual, start int) {
-			var others kernels.Cell
-			for bin := start; bin < start+column.Bins; bin++ {
-				others.Add(histogram[bin*width])
-			}
-			histogram[(start+usual)*width] = kernels.Cell{G: total.G - others.G, H: total.H - others.H}
+			own[int(usual)*width] = kernels.Cell{G: g, H: h}
 		})
 	}
+	clear(histogram[:reservedPlaces*width])
 }

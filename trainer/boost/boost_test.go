@@ -162,7 +162,7 @@ func TestSparseColumnsEqualDenseOnes(t *testing.T) {
 	for c, column := range sparse.Columns {
 		dense.Columns[c].Narrow = nil // 16-bit columns are never stored sparsely
 		for row := range column.Narrow {
-			if (row+c)%11 > 0 {
+			if (row+c)%11 > 0 && row%50 > 0 { // every fiftieth row is all exceptions
 				column.Narrow[row] = uint8(c % 200)
 			}
 			dense.Columns[c].Wide = append(dense.Columns[c].Wide, uint16(column.Narrow[row]))
