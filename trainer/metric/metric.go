@@ -125,7 +125,11 @@ func Default(task Task) Metric {
 }
 
 // Lookup finds a metric by its name, its title or another library's name for it, ignoring case and punctuation.
+// It also reads a formula that starts with minimize or maximize.
 func Lookup(name string) (Metric, error) {
+	if m, isFormula, err := lookupFormula(name); isFormula {
+		return m, err
+	}
 	wanted := simplify(name)
 	matches := func(spelling string) bool { return simplify(spelling) == wanted }
 	for _, m := range metrics {
