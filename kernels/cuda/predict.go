@@ -6,35 +6,97 @@ package cuda
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"unsafe"
 
 	"podium/kernels"
+	"podium/kernels/forest"
 	"podium/kernels/memory"
+	"podium/kernels/parallel"
 )
 
 // keptColumns fill the 48 KiB of shared memory that any block may have.
 const keptColumns = 48 << 10 / (2 * C.ROW_THREADS)
 
-// Predict implements kernels.Predictor.
-func (d *Device) Predict(trees []kernels.Tree, columns []kernels.Column, rows int, bias []float64) ([]float64, error) {
-	if rows == 0 {
-		return nil, nil
-	}
-	listed, nodes, values := flatten(trees)
-	kept := min(len(columns), keptColumns)
-	scores := memory.Make[float64](rows * len(bias))
+// A block's bins stay in the host's cache on their way to the GPU, and still fill a good part of it.
+const (
+	blockBytes    = 1 << 20
+	shortestBlock = 8192
+)
 
+// PredictFrom implements forest.Device. Each thread takes blocks of rows through a stream of its own,
+// so that binning, copying and walking the trees overlap.
+func (d *Device) PredictFrom(trees []kernels.Tree, inputs []forest.Input, rows int, bias []float64, threads int) ([]float64, error) {
+	listed, nodes, values := flatten(trees)
 	q := newQueue(d, &boostingPTX)
 	args := C.Forest{
 		trees: clone(q, listed), nodes: clone(q, nodes), values: clone(q, values), bias: clone(q, bias),
-		columns: clone(q, uploadColumns(q, columns, rows)), scores: zeros[float64](q, len(scores)),
-		rows: C.int(rows), tree_count: C.int(len(listed)), outputs: C.int(len(bias)), kept_columns: C.int(kept),
+		tree_count: C.int(len(listed)), outputs: C.int(len(bias)), kept_columns: C.int(min(len(inputs), keptColumns)),
 	}
-	grid := [3]int{ceilDiv(rows, C.ROW_THREADS), ceilDiv(len(bias), C.PREDICTED_OUTPUTS)}
-	start(q, &launch{kernel: "predict", grid: grid, threads: C.ROW_THREADS, sharedBytes: 2 * C.ROW_THREADS * kept}, &args)
-	read(q, scores, args.scores)
-	return scores, errors.Join(q.wait(), q.close())
+	if err := q.wait(); err != nil {
+		return nil, errors.Join(err, q.close())
+	}
+
+	blockRows := max(blockBytes/max(len(inputs), 1)&^(C.ROW_THREADS-1), shortestBlock)
+	scores, streams := memory.Make[float64](rows*len(bias)), min(parallel.Threads(threads), ceilDiv(rows, blockRows))
+	failures := make([]error, streams)
+	parallel.For(streams, streams, func(stream int) {
+		b := newBlock(newQueue(d, &boostingPTX), args, inputs, min(blockRows, rows+rows%2))
+		for first := stream * blockRows; first < rows && failures[stream] == nil; first += streams * blockRows {
+			failures[stream] = b.predict(first, scores[first*len(bias):min(first+blockRows, rows)*len(bias)])
+		}
+		failures[stream] = errors.Join(failures[stream], b.close())
+	})
+	return scores, errors.Join(cmp.Or(failures...), q.close())
+}
+
+// A block has room for some rows' bins, on the host and on the device, column after column.
+type block struct {
+	*queue
+	args    C.Forest
+	inputs  []forest.Input
+	starts  []int
+	bins    []uint8
+	storage C.uint64_t
+}
+
+// newBlock takes an even number of rows, which keeps 16-bit columns aligned.
+func newBlock(q *queue, args C.Forest, inputs []forest.Input, rows int) *block {
+	b, size := &block{queue: q, args: args, inputs: inputs}, 0
+	for i := range inputs {
+		b.starts, size = append(b.starts, size), size+rows<<flag(inputs[i].Wide != nil)
+	}
+	b.bins, b.storage = memory.Make[uint8](size), zeros[uint8](q, size)
+	columns := make([]C.Bins, len(inputs))
+	for i := range inputs {
+		columns[i] = b.storage + C.Bins(b.starts[i]) | C.Bins(flag(inputs[i].Wide != nil))
+	}
+	b.args.columns, b.args.scores = clone(q, columns), zeros[float64](q, rows*int(args.outputs))
+	return b
+}
+
+func (b *block) predict(first int, scores []float64) error {
+	outputs := int(b.args.outputs)
+	rows := len(scores) / outputs
+	for i := range b.inputs {
+		switch input, to := &b.inputs[i], b.bins[b.starts[i]:]; {
+		case input.Find != nil:
+			input.Find(to[:rows], first)
+		case input.Wide != nil:
+			copy(unsafe.Slice((*uint16)(unsafe.Pointer(&to[0])), rows), input.Wide[first:])
+		default:
+			copy(to[:rows], input.Narrow[first:])
+		}
+	}
+	write(b.queue, b.storage, b.bins)
+	b.args.rows = C.int(rows)
+	grid := [3]int{ceilDiv(rows, C.ROW_THREADS), ceilDiv(outputs, C.PREDICTED_OUTPUTS)}
+	start(b.queue, &launch{kernel: "predict", grid: grid, threads: C.ROW_THREADS, sharedBytes: 2 * C.ROW_THREADS * int(b.args.kept_columns)}, &b.args)
+	b.do(b.stream.Synchronize) // a read that has to wait holds a lock in the driver
+	read(b.queue, scores, b.args.scores)
+	return b.wait()
 }
 
 // flatten lays trees end to end, and pads them with trees that add to no output.

@@ -55,6 +55,11 @@ type Input struct {
 	Find func(bins []uint8, first int)
 }
 
+// A Device walks trees in its own way, and gives the bits that a Forest does.
+type Device interface {
+	PredictFrom(trees []kernels.Tree, inputs []Input, rows int, bias []float64, threads int) ([]float64, error)
+}
+
 // PredictFrom is Predict for columns that may not be binned yet.
 func (f *Forest) PredictFrom(inputs []Input, rows int, bias []float64, threads int) []float64 {
 	scores := make([]float64, rows*f.outputs)
