@@ -28,6 +28,7 @@ func (s *server) runRoutes(routes huma.API) {
 	s.outsideRoutes(routes)
 	s.markRoutes(routes)
 	s.taskRoutes(routes)
+	s.trashRoutes(routes)
 }
 
 func (s *server) listRuns(ctx context.Context, input *byID) ([]api.Run, error) {

@@ -60,6 +60,9 @@ type Run struct {
 	Report                Report `gorm:"serializer:json"`
 	Files                 []RunFile
 	Marks                 Marks
+	// Logbook is nil unless the run is logged.
+	Logbook *Logbook `gorm:"-"`
+	Trashable
 }
 
 // An Outcome is the part of a finished run's results that lists show.
@@ -121,6 +124,17 @@ func (r *Run) File(role string) string {
 // ErrUnfinished refuses a request for what only a finished run has.
 func (r *Run) ErrUnfinished() error {
 	return Conflict(fmt.Sprintf("only a finished run has results, and the state of run %d is %s", r.ID, r.State))
+}
+
+// CheckPredicted refuses a run that has not finished with out-of-fold predictions.
+func (r *Run) CheckPredicted() error {
+	switch {
+	case r.State != Finished:
+		return r.ErrUnfinished()
+	case r.File(OutOfFoldFile) == "":
+		return Conflict(fmt.Sprintf("run %d has no scored out-of-fold predictions; its page says why", r.ID))
+	}
+	return nil
 }
 
 // ErrUntrained refuses a request for something that only comes from training in Podium.
@@ -211,7 +225,10 @@ func (s *Store) Run(ctx context.Context, id int64) (run *Run, err error) {
 	// One snapshot, so that a finished run always comes with its files.
 	err = s.read(ctx).Transaction(func(db *gorm.DB) error {
 		run, err = find[Run](db.Preload("FoldScheme").Preload("Files").Preload("Marks"), "run", id)
-		return err
+		if err != nil {
+			return err
+		}
+		return addLogbooks(db, run)
 	})
 	return run, err
 }
@@ -227,7 +244,7 @@ func (s *Store) Runs(ctx context.Context, competition int64) ([]*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return runs, s.addMarks(ctx, competition, runs)
+	return runs, errors.Join(s.addMarks(ctx, competition, runs), addLogbooks(s.read(ctx), runs...))
 }
 
 // CountRuns counts a competition's runs by state.
@@ -243,6 +260,14 @@ func (s *Store) CountRuns(ctx context.Context, competition int64) (map[State]int
 		counts[row.State] = row.Runs
 	}
 	return counts, err
+}
+
+// HasFixedRuns says whether a competition has runs that hold only for its present train file and target.
+// Logged runs are scored again when those change.
+func (s *Store) HasFixedRuns(ctx context.Context, competition int64) (bool, error) {
+	var runs int64
+	err := s.read(ctx).Model(&Run{}).Where("competition_id = ? AND kind <> ?", competition, LoggedRun).Count(&runs).Error
+	return runs > 0, err
 }
 
 // A Best is a competition's best score so far.
@@ -317,20 +342,18 @@ func (tx *transaction) stopRun(id int64, state State, cause string) error {
 	)
 }
 
-// DeleteRun deletes a run in any state.
-func (s *Store) DeleteRun(ctx context.Context, id int64) error {
-	return s.write(ctx, func(tx *transaction) error {
-		if _, err := find[Run](tx.Select("id"), "run", id); err != nil {
-			return err
-		}
-		return tx.deleteRuns(id)
-	})
-}
+// DeleteRun moves a run in any state to the trash.
+func (s *Store) DeleteRun(ctx context.Context, id int64) error { return s.discard(ctx, TrashedRun, id) }
 
-// deleteRuns takes an id or a query for ids.
+// deleteRuns deletes runs for good. It takes an id or a query for ids.
 func (tx *transaction) deleteRuns(runs any) error {
+	models := tx.Table("logged_models").Select("id").Where("run_id IN (?)", runs)
 	return errors.Join(
 		tx.release("SELECT hash FROM run_files WHERE run_id IN (?) UNION SELECT output FROM jobs WHERE run_id IN (?)", runs, runs),
+		tx.release("SELECT hash FROM artifacts WHERE run_id IN (?)", runs),
+		tx.releaseModels(models),
+		tx.dropEntries(TrashedModel, models),
+		tx.dropEntries(TrashedRun, runs),
 		tx.dequeue(tx.Model(&Job{}).Select("id").Where("run_id IN (?)", runs)),
 		tx.Exec("DELETE FROM runs WHERE id IN (?)", runs).Error,
 	)

@@ -33,6 +33,7 @@ type Submission struct {
 	CreatedAt time.Time
 	// SubmittedAt is Kaggle's date, which with Name tells that a row was imported before.
 	SubmittedAt *time.Time
+	Trashable
 }
 
 // Scores are a submission's on the two parts of test. Either may be unknown.
@@ -98,16 +99,9 @@ func (s *Store) EditSubmissions(ctx context.Context, competition int64, edit fun
 	})
 }
 
-// DeleteSubmission deletes a submission, and leaves its run.
+// DeleteSubmission moves a submission to the trash, and leaves its run.
 func (s *Store) DeleteSubmission(ctx context.Context, id int64) error {
-	return s.write(ctx, func(tx *transaction) error {
-		submission, err := find[Submission](tx.DB, "submission", id)
-		if err != nil {
-			return err
-		}
-		tx.released = append(tx.released, submission.Hash)
-		return tx.Delete(submission).Error
-	})
+	return s.discard(ctx, TrashedSubmission, id)
 }
 
 // Leaderboards lists a competition's leaderboards, the public one first.
