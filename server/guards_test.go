@@ -36,8 +36,6 @@ func TestGuards(t *testing.T) {
 		{"POST /api/v1/competitions/sample", headers{"Origin": "http://other.test"}, 403, "another site"},
 		{"POST /api/v1/competitions/sample", headers{"Sec-Fetch-Site": "same-site"}, 403, "another site"},
 		{"DELETE /api/v1/runs/1", headers{"Origin": s.url}, 404, "run 1 does not exist"},
-		{"GET /api/v1/worker/files/abc", nil, 403, "workers"},
-		{"POST /api/v1/worker/jobs/1/1/fail", headers{"Authorization": "Bearer wrong"}, 403, "workers"},
 	} {
 		method, path, _ := strings.Cut(c.request, " ")
 		request, err := http.NewRequestWithContext(t.Context(), method, s.url+path, nil)
@@ -87,7 +85,6 @@ func TestUploadsThatAreTooLargeOrBreakOff(t *testing.T) {
 func TestServeRefuses(t *testing.T) {
 	s := newSite(t)
 	for cause, options := range map[string]server.Options{
-		"has no login":                     {Folder: t.TempDir(), Listen: ":0"},
 		"takes HOST:PORT":                  {Folder: t.TempDir(), Listen: "8417"},
 		"choose another address":           {Folder: t.TempDir(), Listen: strings.TrimPrefix(s.url, "http://")},
 		"another podium serve is using it": {Folder: s.folder, Listen: "127.0.0.1:0"},

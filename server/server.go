@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
 
+	"podium/server/access"
 	"podium/server/api"
 	"podium/server/runner"
 	"podium/store"
@@ -27,8 +27,9 @@ type Options struct {
 	Folder string
 	// Database is the URL of a PostgreSQL database for the records. Without one they lie in Folder, in SQLite.
 	Database string
-	// Listen is a loopback HOST:PORT. Port 0 picks a free one.
+	// Listen is HOST:PORT. Port 0 picks a free one.
 	Listen string
+	Access access.Options
 	// Ready is called with the dashboard's address once it can be opened.
 	Ready func(url string)
 }
@@ -44,25 +45,21 @@ type server struct {
 
 // Serve runs until ctx ends. Unfinished runs go on at the next start.
 func Serve(ctx context.Context, options Options) (err error) {
-	if err := checkLoopback(options.Listen); err != nil {
-		return err
-	}
 	records, err := store.OpenOn(ctx, options.Folder, options.Database)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, records.Close()) }()
-	listener, err := net.Listen("tcp", options.Listen)
+	door, err := access.Open(options.Folder, options.Listen, options.Access)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return err
 	}
-	url := "http://" + listener.Addr().String()
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	workers, err := runner.Supervise(ctx, records, url)
+	workers, err := runner.Supervise(ctx, records, door.WorkerURL, door.Token)
 	if err != nil {
-		return errors.Join(err, listener.Close())
+		return errors.Join(err, door.Close())
 	}
 	s := &server{store: records, workers: workers, stopping: ctx.Done()}
 	engine, _ := s.routes()
@@ -76,8 +73,8 @@ func Serve(ctx context.Context, options Options) (err error) {
 	})
 	background.Go(func() { s.steerSweeps(ctx) })
 	failed := make(chan error, 1)
-	go func() { failed <- httpServer.Serve(listener) }()
-	options.Ready(url)
+	go func() { failed <- door.Serve(httpServer) }()
+	options.Ready(door.URL)
 	select {
 	case err = <-failed:
 		stop()
@@ -103,7 +100,7 @@ func init() {
 
 func (s *server) routes() (*gin.Engine, huma.API) {
 	engine := gin.New()
-	engine.Use(gin.CustomRecovery(func(c *gin.Context, cause any) { abort(c, fmt.Errorf("%v", cause)) }), guard())
+	engine.Use(gin.CustomRecovery(func(c *gin.Context, cause any) { abort(c, fmt.Errorf("%v", cause)) }))
 	engine.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	engine.NoRoute(serveDashboard)
 	s.workerRoutes(engine.Group(api.WorkerPrefix))

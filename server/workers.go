@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"mime/multipart"
 	"net/http"
-	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
 	"podium/server/api"
@@ -15,11 +13,6 @@ import (
 
 // workerRoutes serve the workers, which read and write everything but the queue through them.
 func (s *server) workerRoutes(routes *gin.RouterGroup) {
-	routes.Use(func(c *gin.Context) {
-		if !s.workers.Admits(strings.TrimPrefix(c.GetHeader("Authorization"), "Bearer ")) {
-			abort(c, huma.Error403Forbidden("only this server's workers may use this route"))
-		}
-	})
 	routes.GET("/files/:hash", func(c *gin.Context) { c.File(s.store.Path(c.Param("hash"))) })
 
 	job := routes.Group("/jobs/:job/:attempt")

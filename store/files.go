@@ -14,6 +14,13 @@ import (
 	"sync"
 )
 
+// namedFiles selects the hash of every file that a record names, with repeats and empty strings.
+const namedFiles = `SELECT output AS hash FROM jobs
+	UNION ALL SELECT hash FROM run_files
+	UNION ALL SELECT hash FROM submissions
+	UNION ALL SELECT hash FROM fold_schemes
+	UNION ALL SELECT hash FROM competition_files`
+
 // fileFolder holds each file once, under the SHA-256 of its content.
 type fileFolder struct {
 	kept, temporary string
@@ -125,12 +132,7 @@ func (s *Store) deleteIfUnnamed(hash string) error {
 		return nil
 	}
 	var named bool
-	err := s.readers.Raw(`SELECT EXISTS (
-		SELECT 1 FROM jobs WHERE output = @hash UNION ALL
-		SELECT 1 FROM run_files WHERE hash = @hash UNION ALL
-		SELECT 1 FROM submissions WHERE hash = @hash UNION ALL
-		SELECT 1 FROM fold_schemes WHERE hash = @hash UNION ALL
-		SELECT 1 FROM competition_files WHERE hash = @hash)`, map[string]any{"hash": hash}).Scan(&named).Error
+	err := s.readers.Raw("SELECT EXISTS (SELECT 1 FROM ("+namedFiles+") AS named WHERE hash = ?)", hash).Scan(&named).Error
 	if err != nil || named {
 		return err
 	}

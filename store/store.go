@@ -130,8 +130,17 @@ type transaction struct {
 	released []string
 }
 
-// write commits a change, wakes those who wait for one, and deletes the files that it left unnamed.
+// write commits a change, and wakes those who wait for one.
 func (s *Store) write(ctx context.Context, change func(*transaction) error) error {
+	if err := s.commit(ctx, change); err != nil {
+		return err
+	}
+	s.changes.Raise()
+	return nil
+}
+
+// commit makes a change durable, and deletes the files that it left unnamed.
+func (s *Store) commit(ctx context.Context, change func(*transaction) error) error {
 	tx := &transaction{queue: s.queue}
 	err := s.writer.WithContext(ctx).Transaction(func(db *gorm.DB) error {
 		tx.DB = db
@@ -141,7 +150,6 @@ func (s *Store) write(ctx context.Context, change func(*transaction) error) erro
 		return err
 	}
 	s.collect(tx.released)
-	s.changes.Raise()
 	return nil
 }
 

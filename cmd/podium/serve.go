@@ -26,7 +26,8 @@ func newServeCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&options.Folder, "data", "podium-data", "folder that keeps competitions, runs and files")
-	command.Flags().StringVar(&options.Listen, "listen", defaultAddress, "loopback address to listen on; port 0 picks a free one")
+	command.Flags().StringVar(&options.Listen, "listen", defaultAddress, "address to listen on; any but loopback needs the token; port 0 picks a free one")
 	command.Flags().StringVar(&options.Database, "database", "", "postgres:// URL of a database for the records (default $PODIUM_DATABASE, or else SQLite in the data folder)")
+	accessFlags(command, &options.Access)
 	return command
 }

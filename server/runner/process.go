@@ -15,14 +15,12 @@ import (
 
 	"podium/kernels"
 	"podium/kernels/devices"
+	"podium/server/client"
 	"podium/store"
 )
 
-// A worker gets its secrets in environment variables, since arguments would show in process lists.
-const (
-	TokenVariable    = "PODIUM_WORKER_TOKEN"
-	DatabaseVariable = "PODIUM_DATABASE"
-)
+// DatabaseVariable is the environment variable that names the database. An argument would show its password in process lists.
+const DatabaseVariable = "PODIUM_DATABASE"
 
 const (
 	// readyLine is what a worker prints once it takes jobs.
@@ -73,7 +71,7 @@ func (s *Supervisor) runProcess(device kernels.Info) (wasReady bool, death error
 		return false, fmt.Errorf("could not start: %w", err)
 	}
 	command := exec.CommandContext(s.ctx, program, "worker", "--server", s.server, "--device", device.ID)
-	command.Env = append(os.Environ(), TokenVariable+"="+s.token, DatabaseVariable+"="+s.store.Database, "TMPDIR="+s.store.Scratch())
+	command.Env = append(os.Environ(), client.TokenVariable+"="+s.token, DatabaseVariable+"="+s.store.Database, "TMPDIR="+s.store.Scratch())
 	// The worker ends when this pipe closes, as it does even if the server is killed.
 	lifeline, err := command.StdinPipe()
 	if err != nil {

@@ -4,8 +4,6 @@ package runner
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -43,9 +41,9 @@ type Supervisor struct {
 }
 
 // Supervise takes back the jobs that the last server left, and runs workers for a server's URL until ctx ends.
-func Supervise(ctx context.Context, records *store.Store, server string) (*Supervisor, error) {
+func Supervise(ctx context.Context, records *store.Store, server, token string) (*Supervisor, error) {
 	s := &Supervisor{
-		ctx: ctx, store: records, server: server, token: rand.Text(), discovered: make(chan struct{}),
+		ctx: ctx, store: records, server: server, token: token, discovered: make(chan struct{}),
 		kill: map[string]func(){}, live: map[store.Ticket]*liveJob{},
 	}
 	if err := s.takeBack(func(*store.Job) bool { return true }, "the server was restarted", false); err != nil {
@@ -66,11 +64,6 @@ func (s *Supervisor) Wait() {
 	s.mutex.Lock()
 	s.mutex.Unlock() //nolint:staticcheck,gocritic
 	s.running.Wait()
-}
-
-// Admits says whether a token is the one that this server gave its workers.
-func (s *Supervisor) Admits(token string) bool {
-	return subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) == 1
 }
 
 // discover looks for GPUs, which can take seconds, and fails the jobs that wait for one that has gone.

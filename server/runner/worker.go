@@ -41,10 +41,6 @@ type worker struct {
 // Work takes a device's jobs until ctx ends, standard input closes or the device fails. It does not wait for
 // the jobs in hand: the process is meant to end with it, and the server queues them again.
 func Work(ctx context.Context, options WorkerOptions) error {
-	token := os.Getenv(TokenVariable)
-	if token == "" {
-		return errors.New("podium serve starts a worker for each device itself; workers on other machines are not supported yet")
-	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
@@ -56,7 +52,7 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	if err != nil {
 		return err
 	}
-	w := &worker{server: client.NewForWorker(options.Server, token), cache: cache{budget: cacheBytes, patience: cachePatience}, faults: make(chan error)}
+	w := &worker{server: client.NewForWorker(options.Server, os.Getenv(client.TokenVariable)), cache: cache{budget: cacheBytes, patience: cachePatience}, faults: make(chan error)}
 	if w.lanes, err = openLanes(device); err != nil {
 		return err
 	}
