@@ -111,7 +111,7 @@ func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.C
 	if err != nil {
 		return err
 	}
-	if len(runs) > 0 {
+	if len(runs) > 0 && before.Train != "" {
 		// A new file must not make a scored competition guess another target.
 		c.Choices.Target = cmp.Or(c.Choices.Target, before.Targets[0])
 	}
@@ -121,7 +121,7 @@ func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.C
 	switch {
 	case wasReady && c.Problem != "":
 		return invalid("%s", c.Problem)
-	case len(runs) > 0 && !setup.SameTarget(before, c.Data):
+	case len(runs) > 0 && before.Train != "" && !setup.SameTarget(before, c.Data):
 		return store.Conflict("the train file, target and task cannot change while the competition has runs; delete them, or make a new competition")
 	}
 	return nil

@@ -30,6 +30,14 @@ type Competition struct {
 	FoldSchemes []FoldScheme
 }
 
+// NoData is the Problem of a competition that has no train table.
+const NoData = "it has no data yet; add its train and test files"
+
+// WithoutData returns a competition that is ready to be saved, and gets its files later.
+func WithoutData(name string) *Competition {
+	return &Competition{Name: name, Problem: NoData, Data: Data{Task: metric.Regression, Metric: metric.Default(metric.Regression).Name}}
+}
+
 // Choices holds what the user has decided. The rest is inferred.
 type Choices struct {
 	IDColumn *string               `json:"id_column,omitempty" doc:"The id column, or an empty string for none."`
@@ -37,26 +45,6 @@ type Choices struct {
 	Task     metric.Task           `json:"task,omitempty" enum:"binary,multiclass,regression"`
 	Metric   string                `json:"metric,omitempty"`
 	Kinds    map[string]table.Kind `json:"kinds,omitempty" doc:"By column: numeric, categorical, text, date, date_day_first, date_month_first, or an empty string to infer it again."`
-}
-
-// Data is all that a worker needs to read a competition's tables. Each run keeps a copy, so that later
-// corrections leave it as it was.
-type Data struct {
-	// Train, Test and Sample are file hashes. The last two may be empty.
-	Train   string                `json:"train"`
-	Test    string                `json:"test"`
-	Sample  string                `json:"sample"`
-	ID      string                `json:"id"`
-	Targets []string              `json:"targets"`
-	Task    metric.Task           `json:"task"`
-	Classes []string              `json:"classes"`
-	Metric  string                `json:"metric"`
-	Kinds   map[string]table.Kind `json:"kinds,omitempty"`
-	// LeftOut lists the columns of train that cannot be features.
-	LeftOut []string          `json:"left_out,omitempty"`
-	Layout  submission.Layout `json:"layout"`
-	// Cells is train's rows times its columns.
-	Cells int `json:"cells"`
 }
 
 // A Survey is what reading a competition's files showed.

@@ -38,7 +38,7 @@ func Choose(c *store.Competition, changes store.Choices) {
 
 // SameTarget says whether two settings predict the same thing for the same rows, so that folds and scores carry over.
 func SameTarget(a, b store.Data) bool {
-	return a.Train == b.Train && a.Task == b.Task && slices.Equal(a.Targets, b.Targets) && slices.Equal(a.Classes, b.Classes)
+	return a.SameTrainRows(b) && a.Task == b.Task && slices.Equal(a.Targets, b.Targets) && slices.Equal(a.Classes, b.Classes)
 }
 
 // A reading is a competition's tables, and what has been made of them so far.

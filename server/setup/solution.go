@@ -36,7 +36,7 @@ func (r *reading) countSolution(solution submission.Source) (submission.PartRows
 	if ids == nil {
 		return submission.PartRows{}, refuse("%s can only be matched with a test file that has ids", solution.Name)
 	}
-	return submission.CheckSolution(solution, r.Data.Targets[0], ids, scoring)
+	return submission.CheckSolution(solution, r.Data.Targets, ids, scoring)
 }
 
 // submissionIDs returns the ids that a submission lists, in order, or nil if it has none. Either table may be nil.

@@ -20,6 +20,11 @@ func ReadTest(path, name string, data store.Data, train *table.Table) (*table.Ta
 	return table.Read(path, table.Options{Name: name, Kinds: kinds, Verbatim: idColumns(data)})
 }
 
+// ReadExtra reads a competition's extra rows, which have train's features and targets.
+func ReadExtra(path, name string, train *table.Table) (*table.Table, error) {
+	return table.Read(path, table.Options{Name: name, Kinds: train.Kinds()})
+}
+
 func idColumns(data store.Data) []string {
 	if data.ID == "" {
 		return nil

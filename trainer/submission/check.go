@@ -52,8 +52,10 @@ func (e Expected) Check(source Source) (*Entry, error) {
 	if err := f.checkComplete(); err != nil {
 		return nil, err
 	}
-	if err := e.checkCells(f); err != nil {
-		return nil, err
+	for i, column := range f.values {
+		if err := e.checkCells(f, column, e.Layout.Columns[i]); err != nil {
+			return nil, err
+		}
 	}
 	isFraction := func(value float64) bool { return value != 0 && value != 1 }
 	if e.Layout.Form == Probability && !slices.ContainsFunc(predictionsOf(f.values...).Values, isFraction) {
@@ -87,12 +89,12 @@ func (e Expected) read(source Source) (file, error) {
 			return file{}, fmt.Errorf("%s has the column %q, which a submission should not have", source.Name, name)
 		}
 	}
-	options, kind := table.Options{Name: source.Name, Verbatim: []string{e.Layout.ID}, Kinds: map[string]table.Kind{}}, table.Numeric
-	if e.Layout.HoldsClasses() {
-		kind = table.Categorical
-	}
+	options := table.Options{Name: source.Name, Verbatim: []string{e.Layout.ID}, Kinds: map[string]table.Kind{}}
 	for _, name := range e.Layout.Columns {
-		options.Kinds[name] = kind
+		options.Kinds[name] = table.Numeric
+		if _, part := e.Layout.partOf(name); part.HoldsClasses() {
+			options.Kinds[name] = table.Categorical
+		}
 	}
 	t, err := table.Read(source.Path, options)
 	if err != nil {
@@ -105,34 +107,32 @@ func (e Expected) read(source Source) (file, error) {
 	return f, nil
 }
 
-func (e Expected) checkCells(f file) error {
-	if e.Layout.HoldsClasses() {
-		return e.checkLabels(f)
+func (e Expected) checkCells(f file, column *table.Column, name string) error {
+	if _, part := e.Layout.partOf(name); part.HoldsClasses() {
+		return part.checkLabels(f, column)
 	}
 	// Other metrics only order the values, so they may be ranks or raw scores.
 	if e.Layout.Task == metric.Regression || e.Metric.Name != metric.Default(e.Layout.Task).Name {
 		return nil
 	}
-	for _, column := range f.values {
-		for row := range f.Rows {
-			if value := column.Number(row); value < 0 || value > 1 {
-				return fmt.Errorf("%s: %s has %v, but %s needs probabilities from 0 to 1", f.name, f.place(row), value, e.Metric.Title)
-			}
+	for row := range f.Rows {
+		if value := column.Number(row); value < 0 || value > 1 {
+			return fmt.Errorf("%s: %s has %v, but %s needs probabilities from 0 to 1", f.name, f.place(row), value, e.Metric.Title)
 		}
 	}
 	return nil
 }
 
-func (e Expected) checkLabels(f file) error {
-	find, column := classFinder(e.Layout.Classes), f.values[0]
+func (l Layout) checkLabels(f file, column *table.Column) error {
+	find := classFinder(l.Classes)
 	for code, level := range column.Levels {
 		labels := []string{level}
-		if e.Layout.Form == TopLabels {
+		if l.Form == TopLabels {
 			labels = strings.Fields(level)
 		}
 		if slices.ContainsFunc(labels, func(label string) bool { return find(label) < 0 }) {
 			place := f.place(slices.Index(column.Codes, int32(code)))
-			return fmt.Errorf("%s: %s has %.60q, but the submission needs labels such as %s", f.name, place, level, listed(e.Layout.Classes))
+			return fmt.Errorf("%s: %s has %.60q, but the submission needs labels such as %s", f.name, place, level, listed(l.Classes))
 		}
 	}
 	return nil

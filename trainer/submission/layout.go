@@ -39,6 +39,8 @@ type Layout struct {
 	// Metric names the metric whose thresholds choose a Label.
 	Metric string `json:"metric,omitempty"`
 	TopK   int    `json:"top_k,omitempty"`
+	// Parts has a layout for each of several targets, in the order of the predictions. Form and Classes are then the first's.
+	Parts []Layout `json:"parts,omitempty"`
 }
 
 // Default is the layout without a sample: the id, then the value or probability under the target's name,

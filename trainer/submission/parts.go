@@ -17,19 +17,24 @@ func (f file) part(name string) []int32 {
 	return f.rowsWhere(func(usage string) bool { return usage == name })
 }
 
-// CheckSolution checks that a solution has a target and a known usage for exactly the given ids.
-func CheckSolution(source Source, target string, ids *table.Column, m metric.Metric) (PartRows, error) {
-	solution, err := readSolution(source, []string{target}, m)
+// CheckSolution checks that a solution has its targets and a known usage for exactly the given ids.
+func CheckSolution(source Source, targets []string, ids *table.Column, m metric.Metric) (PartRows, error) {
+	solution, err := readSolution(source, targets, m)
+	if err == nil && len(solution.values) < len(targets) {
+		err = fmt.Errorf("%s needs a column for each of the targets %s", source.Name, listed(targets))
+	}
 	if err != nil {
 		return PartRows{}, err
 	}
 	if _, err := MatchRows(ids, solution.ids, "test", source.Name); err != nil {
 		return PartRows{}, err
 	}
-	truth, usages := solution.values[0], solution.Column(usageColumn)
+	usages := solution.Column(usageColumn)
 	for _, row := range solution.rowsWhere(func(usage string) bool { return usage != ignoredUsage }) {
-		if truth.Missing(int(row)) {
-			return PartRows{}, fmt.Errorf("%s: %s has no value in column %q", source.Name, solution.place(int(row)), truth.Name)
+		for _, truth := range solution.values {
+			if truth.Missing(int(row)) {
+				return PartRows{}, fmt.Errorf("%s: %s has no value in column %q", source.Name, solution.place(int(row)), truth.Name)
+			}
 		}
 	}
 	unknown := solution.rowsWhere(func(usage string) bool { return usage != publicUsage && usage != privateUsage && usage != ignoredUsage })

@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -68,21 +69,28 @@ func pair(solution, submitted Source, m metric.Metric) (p pairing, err error) {
 	return p, p.submitted.checkComplete()
 }
 
-// score scores some of the solution's rows.
+// score scores some of the solution's rows. For several targets it is the mean of their scores.
 func (p pairing) score(scored []int32) (float64, error) {
 	rows := make([]int32, len(scored))
 	for i, row := range scored {
 		rows[i] = p.rows[row]
 	}
-	truth := p.solution.values[0]
-	score, err := scoreColumns(truth.Take(scored), (&table.Table{Columns: p.submitted.values}).Take(rows), p.metric)
-	if err != nil {
-		return 0, fmt.Errorf("%s against %s: %w", p.submitted.name, p.solution.name, err)
+	total, targets := 0.0, len(p.solution.values)
+	for i, truth := range p.solution.values {
+		guesses := &table.Table{Columns: p.submitted.values}
+		if targets > 1 {
+			guesses.Columns = guesses.Columns[i : i+1]
+		}
+		score, err := scoreColumns(truth.Take(scored), guesses.Take(rows), p.metric)
+		if err != nil {
+			return 0, fmt.Errorf("%s against %s: %w", p.submitted.name, p.solution.name, err)
+		}
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			return 0, fmt.Errorf("%s is not defined for the values of %q in %s", p.metric.Title, truth.Name, p.solution.name)
+		}
+		total += score
 	}
-	if math.IsNaN(score) || math.IsInf(score, 0) {
-		return 0, fmt.Errorf("%s is not defined for the values of %q in %s", p.metric.Title, truth.Name, p.solution.name)
-	}
-	return score, nil
+	return total / float64(targets), nil
 }
 
 // file is a solution or a submission, with its columns sorted out.
@@ -120,18 +128,18 @@ func readFile(source Source, pick func(names []string) (picked []string, kind ta
 	return f, nil
 }
 
-// readSolution takes the first column, and the only target or the only one that the submission names.
+// readSolution takes the first column, and the only other one that the submission names, or else all others.
 func readSolution(source Source, submitted []string, m metric.Metric) (file, error) {
-	var targets []string
+	var skipped []string
 	solution, err := readFile(source, func(names []string) ([]string, table.Kind) {
-		targets = names[1:]
+		targets := names[1:]
 		if usage := table.Find(targets, usageColumn); usage >= 0 && len(targets) > 1 {
 			targets = slices.Delete(targets, usage, usage+1)
 		}
 		if named := slices.DeleteFunc(slices.Clone(targets), func(name string) bool { return table.Find(submitted, name) < 0 }); len(named) == 1 {
-			targets = named
+			targets, skipped = named, slices.DeleteFunc(targets, func(name string) bool { return name == named[0] })
 		}
-		names = []string{names[0], targets[0]}
+		names = slices.Concat(names[:1], targets)
 		switch {
 		case !m.Suits(metric.Binary):
 			return names, table.Numeric
@@ -140,25 +148,39 @@ func readSolution(source Source, submitted []string, m metric.Metric) (file, err
 		}
 		return names, table.Categorical
 	})
-	if len(targets) > 1 {
-		return file{}, fmt.Errorf("%s has several targets, %s, and only one can be scored", source.Name, listed(targets))
+	if err == nil && len(skipped) > 0 {
+		solution.Notices = append(solution.Notices, fmt.Sprintf("%s: only %q is scored, as the submission lacks %s", source.Name, solution.values[0].Name, listed(skipped)))
 	}
 	return solution, err
 }
 
-// readSubmitted takes the column named as the solution's id, else the first; then the one named as its target, else all others.
+// readSubmitted takes the column named as the solution's id, else the first; then those named as its targets.
+// If the only target has no such column, it takes all others.
 func readSubmitted(source Source, solution file, m metric.Metric) (file, error) {
-	return readFile(source, func(names []string) ([]string, table.Kind) {
+	targets := (&table.Table{Columns: solution.values}).Names()
+	var lacking error
+	submitted, err := readFile(source, func(names []string) ([]string, table.Kind) {
 		id := max(0, table.Find(names, solution.ids.Name))
 		picked := slices.Concat(names[id:id+1], names[:id], names[id+1:])
-		if target := table.Find(picked, solution.values[0].Name); target > 0 {
+		if target := table.Find(picked, targets[0]); target > 0 && len(targets) == 1 {
 			picked = []string{picked[0], picked[target]}
+		} else if len(targets) > 1 {
+			others := slices.Clone(picked[1:])
+			picked = picked[:1]
+			for i, column := range MatchTargets(targets, others) {
+				if column < 0 {
+					lacking = fmt.Errorf("%s has no column for %q, one of the targets in %s", source.Name, targets[i], solution.name)
+					break
+				}
+				picked = append(picked, others[column])
+			}
 		}
-		if m.WantsLabels && len(picked) == 2 {
+		if m.WantsLabels && len(picked) == len(targets)+1 {
 			return picked, table.Categorical
 		}
 		return picked, table.Numeric
 	})
+	return submitted, cmp.Or(lacking, err)
 }
 
 // rowsWhere picks a solution's rows by their usage, in lower case. Without that column, all are public.

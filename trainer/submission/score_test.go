@@ -45,6 +45,9 @@ func TestScore(t *testing.T) {
 		{classSolution, "id,y/1,A/2,D/3,c", "accuracy", 2.0 / 3},
 		{classSolution, "id,C,B,A,D/1,0,0,1,1/2,0,0.5,0.5,0/3,0.2,0,0.2,0", "logloss", math.Log(2)},
 		{classSolution, "id,y_A,y_B,y_C/1,1,0,0/2,0,1,0/3,1,0,0", "accuracy", 2.0 / 3},
+		{"id,a,b,Usage/1,1,10,Public/2,2,20,Private", "id,b,a/2,23,2/1,13,2", "mae", 1.75},
+		{"id,a,b/1,no,1/2,yes,0", "id,pred_a,b_prob/1,0.1,0.2/2,0.9,0.7", "auc", 0.5},
+		{"id,a,b/1,no,1/2,yes,0", "id,a,b/1,no,1/2,yes,1", "accuracy", 0.75},
 		{classSolution, "id,y/1,A B/2,A B/3,A B D C", "map@3", 0.5},
 		{classSolution, "id,A,B,C/1,0.5,0.3,0.2/2,0.5,0.3,0.2/3,0.5,0.3,0.2", "map@2", 0.5},
 	} {
@@ -62,7 +65,7 @@ func TestScoreRefusals(t *testing.T) {
 		{valueSolution, "id,y/1,1/2,/3,1", "mae", `id "2" has no finite value in column "y"`},
 		{valueSolution, "id/1/2/3", "mae", "needs a column of ids and a column of values"},
 		{valueSolution, "id,a,b/1,1,1/2,1,1/3,1,1", "mae", "needs one column of predictions"},
-		{"id,a,b/1,1,1", "id,a,b/1,1,1", "mae", `several targets, "a", "b"`},
+		{"id,a,b,c/1,1,1,1", "id,a,b/1,1,1", "mae", `no column for "c", one of the targets`},
 		{"id,y/1,0/2,0", "id,y/1,1/2,1", "rmspe", "RMSPE is not defined"},
 		{binarySolution, "id,y/1,1/2,1/3,1", "rmse", `column "y" should be numeric`},
 		{binarySolution, "id,y/1,0/2,1.5/3,1", "logloss", "from 0 to 1, but one is 1.5"},

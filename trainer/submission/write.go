@@ -88,6 +88,9 @@ func sameIDs(a, b *table.Column) bool {
 
 // filler returns a function that appends a row's predictions as cells.
 func (l Layout) filler(content Content) (func(cells []string, row int) []string, error) {
+	if l.Parts != nil {
+		return l.severalFiller(content)
+	}
 	p := content.Predictions
 	if l.Task == metric.Multiclass && p.Width != len(l.Classes) || l.Task != metric.Multiclass && p.Width != 1 {
 		return nil, fmt.Errorf("predictions of %d values a row do not fit a %s submission with %d classes", p.Width, l.Task, len(l.Classes))
