@@ -2,118 +2,75 @@
 package leaderboard
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"podium/store"
 	"podium/trainer/metric"
+	"podium/trainer/table"
 )
 
 const maxExportBytes = 32 << 20
 
-// An export is a CSV table that Kaggle's client printed, perhaps after some lines of its own.
-type export struct {
-	preamble string
-	columns  []string
-	rows     [][]string
-}
+// An export is a table that Kaggle's client printed, perhaps after some lines of its own.
+type export struct{ *table.Table }
 
-// readExport takes the first line that has all the needed columns, given in lower case, as the header.
-func readExport(content io.Reader, needed ...string) (*export, error) {
-	text, err := readText(content)
-	if err != nil {
-		return nil, err
-	}
-	start := 0
-	for line := range bytes.Lines(text) {
-		columns := strings.Split(strings.ToLower(strings.ReplaceAll(strings.TrimSpace(string(line)), `"`, "")), ",")
-		if !slices.ContainsFunc(needed, func(name string) bool { return !slices.Contains(columns, name) }) {
-			// On Windows the client's CRLF is written as CR CR LF.
-			rows, err := csv.NewReader(bytes.NewReader(bytes.ReplaceAll(text[start:], []byte("\r\r\n"), []byte("\n")))).ReadAll()
-			if err != nil {
-				return nil, fmt.Errorf("counting from the header, %w", err)
-			}
-			return &export{preamble: string(text[:start]), columns: columns, rows: rows[1:]}, nil
-		}
-		start += len(line)
-	}
-	if bytes.Contains(text, []byte("No submissions found")) || bytes.Contains(text, []byte("No results found")) {
-		return &export{}, nil
-	}
-	return nil, fmt.Errorf("no line names the columns %s with commas between; save what Kaggle's client prints with --csv", strings.Join(needed, ", "))
-}
-
-// readText returns a file, or the one in a zip archive, as UTF-8.
-func readText(content io.Reader) ([]byte, error) {
-	raw, err := readLimited(content)
-	if err != nil {
-		return nil, err
-	}
-	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
-		if raw, err = unzip(raw); err != nil {
-			return nil, err
-		}
-	}
-	// PowerShell saves a command's output as UTF-16.
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	return text, err
-}
-
-func readLimited(content io.Reader) ([]byte, error) {
+func readExport(content io.Reader, options table.Options) (export, error) {
 	raw, err := io.ReadAll(io.LimitReader(content, maxExportBytes+1))
+	if err != nil {
+		return export{}, err
+	}
 	if len(raw) > maxExportBytes {
-		return nil, fmt.Errorf("it holds more than %d MiB, which is the limit", maxExportBytes>>20)
+		return export{}, fmt.Errorf("it holds more than %d MiB, which is the limit", maxExportBytes>>20)
 	}
-	return raw, err
+	options.Strict = true
+	t, err := table.Parse(raw, options)
+	switch noHeader := errors.Is(err, table.ErrNoHeader); {
+	case errors.Is(err, table.ErrNoRows), noHeader && saysEmpty(raw):
+		return export{&table.Table{}}, nil
+	case noHeader:
+		return export{}, fmt.Errorf("%w; save what Kaggle's client prints with --csv", err)
+	case err != nil:
+		return export{}, err
+	}
+	for _, name := range options.Needed {
+		if t.Column(name) == nil {
+			return export{}, fmt.Errorf("it lacks the column %q", name)
+		}
+	}
+	return export{t}, nil
 }
 
-func unzip(raw []byte) ([]byte, error) {
-	archive, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
-	if err != nil {
-		return nil, err
-	}
-	if len(archive.File) != 1 {
-		return nil, fmt.Errorf("the archive holds %d files; unpack it and choose one", len(archive.File))
-	}
-	content, err := archive.File[0].Open()
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	return readLimited(content)
+// saysEmpty knows what the client prints in place of a table without rows, also as PowerShell saves it, in UTF-16.
+func saysEmpty(raw []byte) bool {
+	text := bytes.ReplaceAll(raw, []byte{0}, nil)
+	return bytes.Contains(text, []byte("No submissions found")) || bytes.Contains(text, []byte("No results found"))
 }
 
-func (e *export) cell(row int, column string) string {
-	if i := slices.Index(e.columns, column); i >= 0 && i < len(e.rows[row]) {
-		return strings.TrimSpace(e.rows[row][i])
+func (e export) text(row int, name string) string {
+	if column := e.Column(name); column != nil {
+		return strings.TrimSpace(column.String(row))
 	}
 	return ""
 }
 
 // score returns nil for a cell that holds none.
-func (e *export) score(row int, column string) (*float64, error) {
-	cell := e.cell(row, column)
-	if cell == "" || cell == "None" {
+func (e export) score(row int, name string) (*float64, error) {
+	column := e.Column(name)
+	if column == nil || column.Missing(row) {
 		return nil, nil
 	}
-	score, err := strconv.ParseFloat(cell, 64)
-	if err != nil || math.IsNaN(score) || math.IsInf(score, 0) {
-		return nil, fmt.Errorf("row %d has %.40q for a score", row+1, cell)
+	if math.IsInf(column.Number(row), 0) {
+		return nil, fmt.Errorf("row %d has an infinite score", row+1)
 	}
-	return &score, nil
+	return new(column.Number(row)), nil
 }
 
 // A Sent is one row of Kaggle's list of a team's submissions.
@@ -125,22 +82,27 @@ type Sent struct {
 
 // ReadSent reads the output of "kaggle competitions submissions --csv". It counts and leaves out the rows that Kaggle refused.
 func ReadSent(content io.Reader) (sent []Sent, failed int, err error) {
-	e, err := readExport(content, "filename", "date", "publicscore")
+	e, err := readExport(content, table.Options{
+		Needed:   []string{"fileName", "date", "publicScore"},
+		Verbatim: []string{"fileName", "description", "status"},
+		Kinds:    map[string]table.Kind{"date": table.Date, "publicScore": table.Numeric, "privateScore": table.Numeric},
+	})
 	if err != nil {
 		return nil, 0, err
 	}
-	for row := range e.rows {
-		if strings.HasSuffix(strings.ToLower(e.cell(row, "status")), "error") {
+	for row := range e.Rows {
+		if strings.HasSuffix(strings.ToLower(e.text(row, "status")), "error") {
 			failed++
 			continue
 		}
-		one := Sent{Name: e.cell(row, "filename"), Description: e.cell(row, "description")}
-		if one.Date, err = time.Parse(time.DateTime, e.cell(row, "date")); err != nil {
-			return nil, 0, fmt.Errorf("row %d has the date %.40q, not one like 2026-09-07 09:06:04", row+1, e.cell(row, "date"))
+		one, dates := Sent{Name: e.text(row, "fileName"), Description: e.text(row, "description")}, e.Column("date")
+		if one.Name == "" || dates.Missing(row) {
+			return nil, 0, fmt.Errorf("row %d lacks its file name or its date", row+1)
 		}
+		one.Date = time.UnixMicro(int64(math.Round(dates.Number(row) * 1e6))).UTC()
 		var publicErr, privateErr error
-		one.Public, publicErr = e.score(row, "publicscore")
-		one.Private, privateErr = e.score(row, "privatescore")
+		one.Public, publicErr = e.score(row, "publicScore")
+		one.Private, privateErr = e.score(row, "privateScore")
 		if err := cmp.Or(publicErr, privateErr); err != nil {
 			return nil, 0, err
 		}
@@ -151,17 +113,21 @@ func ReadSent(content io.Reader) (sent []Sent, failed int, err error) {
 
 // ReadLeaderboard reads the output of "kaggle competitions leaderboard --show --csv", or the archive that --download saves.
 func ReadLeaderboard(content io.Reader, m metric.Metric) (*store.Leaderboard, error) {
-	e, err := readExport(content, "teamname", "score")
+	e, err := readExport(content, table.Options{
+		Needed: []string{"teamName", "score"},
+		Kinds:  map[string]table.Kind{"score": table.Numeric, "rank": table.Categorical},
+	})
 	if err != nil {
 		return nil, err
 	}
-	board := &store.Leaderboard{Partial: strings.Contains(e.preamble, "Next Page Token")}
-	for row := range e.rows {
+	// A notice quotes each line above the header.
+	board := &store.Leaderboard{Partial: slices.ContainsFunc(e.Notices, func(notice string) bool { return strings.Contains(notice, "Next Page Token") })}
+	for row := range e.Rows {
 		score, err := e.score(row, "score")
 		if err != nil {
 			return nil, err
 		}
-		if isBenchmark := e.cell(row, "rank") == "0"; score != nil && !isBenchmark {
+		if isBenchmark := e.text(row, "rank") == "0"; score != nil && !isBenchmark {
 			board.Scores = append(board.Scores, *score)
 		}
 	}

@@ -26,6 +26,8 @@ func TestKagglesListIsReadAsEachClientAndShellSavesIt(t *testing.T) {
 		"stray lines": "Warning: Looks like you're using an outdated \"API\" Version, please consider updating\nUsing competition: shop\n" + sentRows,
 		"PowerShell":  wide,
 		"Windows":     strings.ReplaceAll(sentRows, "\n", "\r\n"),
+		"a spreadsheet": "My entries;;;;;\nFILENAME;DATE;DESCRIPTION;STATUS;PUBLICSCORE;PRIVATESCORE\nb.csv;29.09.2026 10:00;;pending;;\n;;;;;\n" +
+			"b.csv;08.09.2026 10:00;oops;error;;\na.csv;07.09.2026 09:06:04;\"deep, \"\"slow\"\"\";complete;0,81;0,8\n",
 		"older": "fileName,date,description,status,publicScore,privateScore\nb.csv,2026-09-09 10:00:00,,pending,None,None\n" +
 			"b.csv,2026-09-08 10:00:00,oops,error,None,None\na.csv,2026-09-07 09:06:04,\"deep, \"\"slow\"\"\",complete,0.81,0.8\n",
 	} {
@@ -40,8 +42,15 @@ func TestKagglesListIsReadAsEachClientAndShellSavesIt(t *testing.T) {
 	if sent, _, err := ReadSent(strings.NewReader("No submissions found\n")); err != nil || len(sent) > 0 {
 		t.Errorf("an empty list gave %v, %v", sent, err)
 	}
-	if _, _, err := ReadSent(strings.NewReader("fileName  date  publicScore\n")); err == nil || !strings.Contains(err.Error(), "--csv") {
-		t.Errorf("a table for the eye gave %v", err)
+	for want, text := range map[string]string{
+		"--csv":                                 "fileName  date  publicScore\n",
+		`"high" (line 5) is not a number`:       sentRows + "1,c.csv,2026-09-01 10:00:00,,complete,high,\r\n",
+		"if 1.234 was meant":                    "fileName;date;publicScore\na.csv;2026-09-01 10:00:00;1.234\n",
+		"whether the day or the month is first": "fileName,date,publicScore\na.csv,1/9/2026 10:00,0.5\n",
+	} {
+		if _, _, err := ReadSent(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,37 +22,51 @@ type chunk struct {
 	broken int
 }
 
-// divide cuts the rows into chunks and counts them. Threads guess that any line starts a record; where the
-// chunk before proves a guess wrong, as line breaks inside quotes can, that chunk is measured again.
-func (f *csvFile) divide() (rows int, err error) {
-	starts := []int{f.pos}
-	for start := f.pos; start < len(f.text); {
-		start = min(start+chunkBytes, len(f.text)-1)
-		start += strings.IndexByte(f.text[start:], '\n') + 1
-		starts = append(starts, start)
+// divide cuts into chunks the rows that have arrived since it was last called, and counts them. Threads guess that any
+// line starts a record; where the chunk before proves a guess wrong, as line breaks inside quotes can, that chunk is
+// measured again. Unless the text is complete, it leaves for later what may be a footer or a record's first half.
+func (f *csvFile) divide(complete bool, threads int) error {
+	start, end := f.pos, len(f.text)
+	if len(f.chunks) > 0 {
+		start = f.chunks[len(f.chunks)-1].end
+	}
+	for lines := 0; !complete && lines < mostMarginLines && end > start; lines++ {
+		end = strings.LastIndexByte(f.text[:end-1], '\n') + 1
+	}
+	starts := []int{start}
+	for next := start; next < end; {
+		next = min(next+chunkBytes, end-1)
+		next += strings.IndexByte(f.text[next:], '\n') + 1
+		starts = append(starts, next)
 	}
 	guesses := make([]chunk, len(starts)-1)
-	parallel.For(f.threads, len(guesses), func(i int) { guesses[i] = f.measure(starts[i], starts[i+1]) })
+	parallel.For(threads, len(guesses), func(i int) { guesses[i] = f.measure(starts[i], starts[i+1]) })
 
-	start, line, emptyRows, firstEmpty := f.pos, f.lineAt(f.pos), 0, 0
+	line := f.lineAt(start)
 	for i, c := range guesses {
 		if c.start != start {
 			c = f.measure(start, starts[i+1])
 		}
-		if c.broken > 0 {
-			return 0, f.brokenRecord(c.broken)
+		if c.broken > 0 && (complete || len(f.text)-c.end > blockBytes) {
+			return f.brokenRecord(c.broken)
+		} else if c.broken > 0 {
+			break
 		}
-		if emptyRows == 0 {
-			firstEmpty = c.firstEmpty
-		}
-		c.firstRow, c.endLine = rows, line+c.lines
+		c.firstRow, c.endLine = f.rows, line+c.lines
 		f.chunks = append(f.chunks, c)
-		start, line, rows, emptyRows = c.end, c.endLine, rows+c.rows, emptyRows+c.emptyRows
+		start, line, f.rows = c.end, c.endLine, f.rows+c.rows
 	}
-	if emptyRows > 0 {
-		f.notices = append(f.notices, fmt.Sprintf("empty rows are skipped: %d, from line %d on", emptyRows, f.lineAt(firstEmpty)))
+	return nil
+}
+
+func (f *csvFile) noteEmptyRows() {
+	count, first := 0, 0
+	for _, c := range f.chunks {
+		count, first = count+c.emptyRows, cmp.Or(first, c.firstEmpty)
 	}
-	return rows, nil
+	if count > 0 {
+		f.notices = append(f.notices, fmt.Sprintf("empty rows are skipped: %d, from line %d on", count, f.lineAt(first)))
+	}
 }
 
 // measure counts the records that start from start to before limit.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"podium/kernels/parallel"
@@ -24,34 +23,85 @@ type csvColumn struct {
 // decode parses plain numbers straight into their columns, and gives every other column its distinct cells.
 // A second pass is needed only if a column started as plain numbers and did not stay so.
 func (f *csvFile) decode(wanted []Kind) (*Table, error) {
-	rows, err := f.divide()
-	if err = cmp.Or(err, checkShape(int64(rows), len(wanted))); err != nil {
+	columns := make([]csvColumn, len(wanted))
+	parallel.For(f.threads, len(columns), func(i int) {
+		if (wanted[i] == inferred || wanted[i] == Numeric) && f.startsPlain(i) {
+			columns[i].numbers = []float64{}
+		} else {
+			columns[i].codes = []int32{}
+		}
+	})
+	if err := f.parseAsItArrives(columns); err != nil {
 		return nil, err
 	}
-	t := &Table{Columns: make([]*Column, len(wanted)), Rows: rows, Notices: f.notices}
-	for first := true; slices.Contains(t.Columns, nil); first = false {
-		columns := make([]csvColumn, len(wanted))
-		parallel.For(f.threads, len(columns), func(i int) {
-			switch {
-			case t.Columns[i] != nil:
-			case first && (wanted[i] == inferred || wanted[i] == Numeric) && f.startsPlain(i):
-				columns[i].numbers = make([]float64, rows)
-			default:
-				columns[i].codes, columns[i].parts = make([]int32, rows), make([]part, len(f.chunks))
-			}
-		})
-		if err := f.parseChunks(columns); err != nil {
-			return nil, err
-		}
+	f.noteEmptyRows()
+	t := &Table{Columns: make([]*Column, len(wanted)), Rows: f.rows, Notices: f.notices}
+	for {
 		parallel.For(f.threads, len(columns), func(i int) {
 			if c := &columns[i]; c.codes != nil {
 				t.Columns[i] = f.merge(c)
 			} else if c.numbers != nil && !c.notPlain.Load() {
-				t.Columns[i] = &Column{Kind: Numeric, Float64: c.numbers}
+				t.Columns[i] = &Column{Kind: Numeric, Float64: slices.Clip(c.numbers)}
 			}
 		})
+		if !slices.Contains(t.Columns, nil) {
+			return t, nil
+		}
+		columns = make([]csvColumn, len(wanted))
+		for i, finished := range t.Columns {
+			if finished == nil {
+				columns[i].codes = []int32{}
+			}
+		}
+		if err := f.parseChunks(columns, 0, f.rows, f.threads); err != nil {
+			return nil, err
+		}
 	}
-	return t, nil
+}
+
+// parseAsItArrives parses each block of a packed file while the next is unpacked.
+func (f *csvFile) parseAsItArrives(columns []csvColumn) error {
+	parseNew := func(complete bool, textRoom, threads int) error {
+		first := len(f.chunks)
+		if err := f.divide(complete, threads); err != nil || f.rows == 0 && !complete {
+			return err
+		}
+		if err := checkShape(int64(f.rows), len(columns)); err != nil {
+			return err
+		}
+		room := f.rows
+		if !complete {
+			room = int(float64(f.rows) * float64(textRoom) / float64(f.chunks[len(f.chunks)-1].end))
+		}
+		return f.parseChunks(columns, first, room, threads)
+	}
+	// The first block waits for the second, which for a plain file is all the rest.
+	for first := true; !f.feed.done; first = false {
+		var readErr, parseErr error
+		textRoom := cap(f.feed.data)
+		parallel.For(f.threads, 2, func(task int) {
+			if task == 0 {
+				readErr = f.feed.more()
+			} else if !first {
+				parseErr = parseNew(false, textRoom, max(1, parallel.Threads(f.threads)-1))
+			}
+		})
+		if err := cmp.Or(parseErr, readErr); err != nil {
+			return err
+		}
+		if f.text = f.feed.text(); f.feed.done {
+			f.cutFooter()
+		}
+	}
+	return parseNew(true, 0, f.threads)
+}
+
+// lengthen gives values a length. If that takes new memory, it takes enough for room of them.
+func lengthen[T int32 | float64](values []T, length, room int) []T {
+	if length > cap(values) {
+		values = append(make([]T, 0, max(length, room)), values...)
+	}
+	return values[:length]
 }
 
 func (f *csvFile) startsPlain(column int) bool {
@@ -73,16 +123,26 @@ func (f *csvFile) plainNumber(cell string) (value float64, plain bool) {
 	return value, end == len(cell) && !likeID
 }
 
-func (f *csvFile) parseChunks(columns []csvColumn) error {
-	spare := sync.Pool{New: func() any { return new(make([]dictionary, len(columns))) }}
-	errs := make([]error, len(f.chunks))
-	parallel.For(f.threads, len(errs), func(index int) {
-		dictionaries := spare.Get().(*[]dictionary)
-		defer spare.Put(dictionaries)
-		errs[index] = f.parse(f.chunks[index], columns, *dictionaries)
-		for i := range columns {
-			if columns[i].parts != nil {
-				columns[i].parts[index] = (*dictionaries)[i].drain()
+// parseChunks parses the chunks from first on. room is the number of rows that the file may come to have.
+func (f *csvFile) parseChunks(columns []csvColumn, first, room, threads int) error {
+	errs := make([]error, len(f.chunks)-first)
+	parallel.For(threads, len(columns), func(i int) {
+		if c := &columns[i]; c.numbers != nil {
+			c.numbers = lengthen(c.numbers, f.rows, room)
+		} else if c.codes != nil {
+			c.codes, c.parts = lengthen(c.codes, f.rows, room), append(c.parts, make([]part, len(f.chunks)-len(c.parts))...)
+		}
+	})
+	parallel.For(threads, len(errs), func(i int) {
+		dictionaries, reused := f.spareDictionaries.Get().(*[]dictionary)
+		if !reused {
+			dictionaries = new(make([]dictionary, len(columns)))
+		}
+		defer f.spareDictionaries.Put(dictionaries)
+		errs[i] = f.parse(f.chunks[first+i], columns, *dictionaries)
+		for column := range columns {
+			if columns[column].codes != nil {
+				columns[column].parts[first+i] = (*dictionaries)[column].drain()
 			}
 		}
 	})
@@ -146,5 +206,5 @@ func (f *csvFile) merge(column *csvColumn) *Column {
 	for i, level := range whole {
 		whole[i], joined = joined[:len(level)], joined[len(level):]
 	}
-	return &Column{Codes: column.codes, Levels: whole}
+	return &Column{Codes: slices.Clip(column.codes), Levels: whole}
 }

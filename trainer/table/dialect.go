@@ -1,23 +1,16 @@
 package table
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
-	"unsafe"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"podium/kernels/parallel"
+	"sync"
 )
 
 const (
+	separators    = "\t;|,"
 	sampleRecords = 200
 	sampleBytes   = 256 << 10
 	// mostMarginLines is how many lines of titles, or of footnotes, a table may have.
@@ -26,14 +19,18 @@ const (
 
 // csvFile is CSV text, and what its first and last lines showed.
 type csvFile struct {
-	scanner    // at the first row; its text stops after the last
+	scanner    // at the first row; once the feed is done, its text stops after the last
+	feed       *feed
 	names      []string
 	sample     []record // the first rows
 	mark       byte     // the likelier decimal mark
 	markProven bool
 	notices    []string
 	chunks     []chunk
+	rows       int // in the chunks
 	threads    int
+
+	spareDictionaries sync.Pool
 }
 
 func (f *csvFile) header() []string { return f.names }
@@ -42,9 +39,13 @@ func (f *csvFile) conventions() conventions {
 	return conventions{f.mark, f.markProven, f.place}
 }
 
-func openCSV(data []byte, threads int) (source, error) {
-	f := &csvFile{threads: threads}
-	if err := f.setText(data); err != nil {
+func openCSV(content *feed, options Options) (source, error) {
+	if err := content.start(); err != nil {
+		return nil, err
+	}
+	f := &csvFile{feed: content, threads: options.Threads, scanner: scanner{text: content.text()}}
+	f.pos = len(f.text) - len(strings.TrimPrefix(f.text, "\uFEFF"))
+	if err := f.skipToNames(options.Needed); err != nil {
 		return nil, err
 	}
 	f.findSeparator()
@@ -52,61 +53,29 @@ func openCSV(data []byte, threads int) (source, error) {
 	if len(f.sample) == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	f.skipTitles()
+	if options.Needed == nil {
+		f.skipTitles()
+	}
 	if err := f.takeHeader(); err != nil {
 		return nil, err
 	}
 	f.skipUnits()
-	f.cutFooter()
+	if content.done {
+		f.cutFooter()
+	}
 	f.findDecimalMark()
 	return f, nil
 }
 
-func (f *csvFile) setText(data []byte) (err error) {
-	if !isUTF8(data, f.threads) {
-		if data, _, err = transform.Bytes(unicode.BOMOverride(charmap.Windows1252.NewDecoder()), data); err != nil {
-			return err
-		}
-	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	head := data[:min(len(data), sampleBytes)]
-	if firstLine, _, _ := bytes.Cut(head, []byte("\n")); bytes.IndexByte(firstLine, 0) >= 0 {
-		return errors.New("it is not CSV text or Parquet: save it as CSV in UTF-8")
-	}
-	if bytes.Count(head, []byte("\r")) > 2*bytes.Count(head, []byte("\n")) { // classic Mac line ends, as Excel still writes them
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	}
-	if !bytes.HasSuffix(data, []byte("\n")) {
-		data = append(data, '\n')
-	}
-	f.text = unsafe.String(&data[0], len(data)) // nothing writes to data again
-	return nil
-}
-
-// isUTF8 is utf8.Valid on all threads.
-func isUTF8(data []byte, threads int) bool {
-	runeStart := func(pos int) int {
-		for pos > 0 && pos < len(data) && !utf8.RuneStart(data[pos]) {
-			pos++
-		}
-		return min(pos, len(data))
-	}
-	valid := make([]bool, len(data)/readBlockBytes+1)
-	parallel.For(threads, len(valid), func(block int) {
-		valid[block] = utf8.Valid(data[runeStart(block*readBlockBytes):runeStart((block+1)*readBlockBytes)])
-	})
-	return !slices.Contains(valid, false)
-}
-
 // findSeparator takes Excel's sep= line, else the separator that gives the most records one width.
 func (f *csvFile) findSeparator() {
-	line, _, _ := strings.Cut(f.text, "\n")
+	line, _, _ := strings.Cut(f.text[f.pos:], "\n")
 	if stated, ok := strings.CutPrefix(strings.Trim(line, "\"\r"), "sep="); ok && len(stated) == 1 {
-		f.separator, f.pos = stated[0], len(line)+1
+		f.separator, f.pos = stated[0], f.pos+len(line)+1
 		return
 	}
 	best, bestShare, bestWidth := byte(','), 0.0, 0
-	for _, f.separator = range []byte("\t;|,") {
+	for _, f.separator = range []byte(separators) {
 		records := f.firstRecords()
 		width, count := commonestWidth(records)
 		if share := float64(count) / float64(len(records)); width > 1 && (share > bestShare || share == bestShare && width > bestWidth) {

@@ -15,18 +15,19 @@ type cells struct {
 	*Column
 	conventions
 	threads int
+	strict  bool
 	// counts has the rows of each level, or 0 for a placeholder; filled is their sum.
 	counts []int32
 	filled int
 }
 
 // interpret turns a decoded column into the wanted kind, or the one that its cells suggest.
-func interpret(decoded *Column, wanted Kind, file conventions, threads int) (c *Column, notice string, err error) {
+func interpret(decoded *Column, wanted Kind, file conventions, options Options) (c *Column, notice string, err error) {
 	wantsDate := wanted == Date || wanted == DateDayFirst || wanted == DateMonthFirst
 	if decoded.Kind != "" && (wanted == inferred || wanted == decoded.Kind || wantsDate && decoded.Kind == Date) {
 		return decoded, "", nil
 	}
-	raw := &cells{Column: decoded.Categories(), conventions: file, threads: threads}
+	raw := &cells{Column: decoded.Categories(), conventions: file, threads: options.Threads, strict: options.Strict}
 	switch wanted {
 	case verbatim:
 		return respell(raw.Column, Categorical, func(cell string) string { return cell }, func(level string) bool { return level == "" }), "", nil
@@ -190,7 +191,9 @@ func (c *cells) force(r reading) (column *Column, notice string, err error) {
 	switch {
 	case r.doubt != "":
 		return nil, "", errors.New(r.doubt)
-	case 2*r.strayRows > c.filled && (r.strayLevels > 1 || r.strayRows == len(c.Codes)):
+	case c.strict && r.guess != "":
+		return nil, "", errors.New(r.guess)
+	case c.strict && r.strayRows > 0, 2*r.strayRows > c.filled && (r.strayLevels > 1 || r.strayRows == len(c.Codes)):
 		return nil, "", fmt.Errorf("column %s should be %s, but %s", quote(c.Name), r.kind, c.strays(r))
 	}
 	column, notice = c.columnOf(r)

@@ -30,7 +30,7 @@ func isPlaceholder(cell string) bool {
 	return isMissing(cell)
 }
 
-// tidy removes the differences that nobody sees: spaces at the ends, no-break spaces and the way accents are stored.
+// tidy removes the differences that nobody sees: spaces at the ends, padding with NULs, no-break spaces and the way accents are stored.
 func tidy(cell string) string {
 	for i := range len(cell) {
 		if cell[i] >= utf8.RuneSelf {
@@ -38,7 +38,7 @@ func tidy(cell string) string {
 			break
 		}
 	}
-	return strings.TrimSpace(cell)
+	return strings.TrimSpace(strings.TrimRight(cell, "\x00"))
 }
 
 // Canonical gives a category the one spelling that it has whichever program saved it: 1.0 is 1, and TRUE is True.

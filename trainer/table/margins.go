@@ -13,6 +13,32 @@ func (f *csvFile) noteSkipped(r record, what string) {
 	f.notices = append(f.notices, fmt.Sprintf("line %d, %s, is skipped as %s", f.lineAt(r.start), quote(line), what))
 }
 
+// skipToNames moves to the first line that has all of some names, in any case.
+func (f *csvFile) skipToNames(names []string) error {
+	if names == nil {
+		return nil
+	}
+	f.separator = ','
+	for range mostMarginLines {
+		line, _, found := strings.Cut(f.text[f.pos:], "\n")
+		cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(separators+"\"\r", r) })
+		for i := range cells {
+			cells[i] = tidy(cells[i])
+		}
+		if !slices.ContainsFunc(names, func(name string) bool { return Find(cells, name) < 0 }) {
+			return nil
+		}
+		if !found {
+			break
+		}
+		if len(cells) > 0 {
+			f.noteSkipped(record{start: f.pos}, "a title")
+		}
+		f.pos += len(line) + 1
+	}
+	return fmt.Errorf("%w %s", ErrNoHeader, strings.Join(names, ", "))
+}
+
 // skipTitles drops comments and mostly empty lines from the sample's start, if a likely header follows them.
 func (f *csvFile) skipTitles() {
 	width, _ := commonestWidth(f.sample)

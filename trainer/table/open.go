@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -13,7 +14,10 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
+	"podium/kernels/memory"
 	"podium/kernels/parallel"
 )
 
@@ -21,54 +25,72 @@ const (
 	// Past its first 64 MiB, an archive may unpack to 500 times its size. Tables of mostly zeros stay well below that.
 	freelyUnpackedBytes = 64 << 20
 	maxPackingRatio     = 500
-	// usualRatio sizes the buffer to unpack into, since an archive may overstate what it holds.
-	usualRatio = 5
+	// Beyond trustedRatio no room is made in advance, since an archive's start may promise more than it holds.
+	trustedRatio = 32
 
-	readBlockBytes = 4 << 20
+	// blockBytes is what is read at a time. The first block holds the sample, even if the longest cell ends it.
+	blockBytes = sampleBytes + MaxCellBytes
 )
 
-// open tells the format from the first bytes.
-func open(file *os.File, threads int) (source, error) {
+func openFile(file *os.File, options Options) (source, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() { // a pipe can only be read from start to end
-		data, err := readAll(file, 0, func(size int64) error { return checkUnpacked(size, size) })
-		if err != nil {
-			return nil, err
-		}
-		return openContent(bytes.NewReader(data), int64(len(data)), threads)
+	if info.Mode().IsRegular() {
+		return open(file, info.Size(), options)
 	}
-	return openContent(file, info.Size(), threads)
+	// A pipe can only be read from start to end.
+	data, err := io.ReadAll(io.LimitReader(file, MaxUnpackedBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return open(bytes.NewReader(data), int64(len(data)), options)
 }
 
-func openContent(content io.ReaderAt, size int64, threads int) (source, error) {
-	var data []byte
-	var err error
+// open tells the format from the first bytes.
+func open(content io.ReaderAt, size int64, options Options) (src source, err error) {
+	packed := &watchedFile{content: content, size: size}
+	var stream io.Reader = io.NewSectionReader(packed, 0, size)
 	switch {
 	case startsWith(content, "PAR1"):
-		return openParquet(content, size, threads)
+		return openParquet(content, size, options.Threads)
 	case startsWith(content, "\x1f\x8b"):
-		data, err = gunzip(io.NewSectionReader(content, 0, size))
+		stream, err = gzip.NewReader(stream)
+		err = damaged(err)
 	case startsWith(content, "PK\x03\x04"):
-		data, err = unzip(content, size)
-	default:
-		data, err = readInParallel(content, size, threads)
+		stream, err = unzip(packed)
+	case size > MaxUnpackedBytes:
+		err = checkUnpacked(size, size)
+	case !startsWith(content, "\xff\xfe") && !startsWith(content, "\xfe\xff"):
+		return openCSV(&feed{read: plainReader(content, size, options.Threads), threads: options.Threads}, options)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if unpacked := bytes.NewReader(data); startsWith(unpacked, "PAR1") {
-		return openParquet(unpacked, unpacked.Size(), threads)
+	buffered := bufio.NewReader(stream)
+	switch start, _ := buffered.Peek(4); { // an error comes up again when the rest is read
+	case string(start) == "PAR1":
+		return openPackedParquet(streamReader(buffered, packed), options.Threads)
+	case bytes.HasPrefix(start, []byte("\xff\xfe")), bytes.HasPrefix(start, []byte("\xfe\xff")):
+		stream = transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	default:
+		stream = buffered
 	}
-	return openCSV(data, threads)
+	return openCSV(&feed{read: streamReader(stream, packed), threads: options.Threads}, options)
 }
 
 func startsWith(content io.ReaderAt, magic string) bool {
 	start := make([]byte, len(magic))
 	n, _ := content.ReadAt(start, 0) // an error comes up again when the file is read
 	return string(start[:n]) == magic
+}
+
+func damaged(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("it is damaged or cut short: %w", err)
 }
 
 func checkUnpacked(unpacked, packed int64) error {
@@ -81,51 +103,88 @@ func checkUnpacked(unpacked, packed int64) error {
 	return nil
 }
 
-func readInParallel(content io.ReaderAt, size int64, threads int) ([]byte, error) {
-	if err := checkUnpacked(size, size); err != nil {
-		return nil, err
+// A blockReader appends the next part of a file's content to data, and says whether that was the last.
+type blockReader func(data []byte) (_ []byte, last bool, err error)
+
+// plainReader gives one block, which is all that a header needs, and then the rest on all threads.
+func plainReader(content io.ReaderAt, size int64, threads int) blockReader {
+	var offset int64
+	return func(data []byte) ([]byte, bool, error) {
+		length := size - offset
+		if offset == 0 {
+			length = min(length, blockBytes)
+		}
+		data = withRoom(data, len(data)+int(length)+1) // for a last line end
+		part := data[len(data):][:length]
+		errs := make([]error, (length+blockBytes-1)/blockBytes)
+		parallel.For(threads, len(errs), func(block int) {
+			start := block * blockBytes
+			_, errs[block] = content.ReadAt(part[start:min(start+blockBytes, len(part))], offset+int64(start))
+		})
+		offset += length
+		return data[:len(data)+len(part)], offset == size, cmp.Or(errs...)
 	}
-	data := make([]byte, size, size+1) // room for a last line end
-	errs := make([]error, (size+readBlockBytes-1)/readBlockBytes)
-	parallel.For(threads, len(errs), func(block int) {
-		start := block * readBlockBytes
-		_, errs[block] = content.ReadAt(data[start:min(start+readBlockBytes, len(data))], int64(start))
-	})
-	return data, cmp.Or(errs...)
 }
 
-// readAll reads to the end, asking check about the size so far after each block.
-func readAll(reader io.Reader, expected int64, check func(size int64) error) ([]byte, error) {
-	data := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
-	for {
-		_, err := io.CopyN(data, reader, readBlockBytes)
-		if errors.Is(err, io.EOF) {
-			return data.Bytes(), nil
+// A watchedFile counts the bytes that are read from it, which tells how far unpacking has come.
+type watchedFile struct {
+	content    io.ReaderAt
+	size, used int64
+}
+
+func (w *watchedFile) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := w.content.ReadAt(p, offset)
+	w.used += int64(n)
+	return n, err
+}
+
+// streamReader gives what a file unpacks to, a block at a time.
+func streamReader(stream io.Reader, packed *watchedFile) blockReader {
+	return func(data []byte) ([]byte, bool, error) {
+		// Nothing is handed on to be parsed while the archive looks as if it will be refused.
+		for first := true; first || int64(len(data))/maxPackingRatio > packed.used; first = false {
+			if len(data) > 0 && cap(data)-len(data) < blockBytes+bytes.MinRead {
+				likely := 1.1 * float64(len(data)) / float64(packed.used) * float64(packed.size)
+				if likely > trustedRatio*float64(packed.size) {
+					likely = 0
+				}
+				data = withRoom(data, max(int(min(likely, MaxUnpackedBytes)), 2*len(data))+2*blockBytes)
+			}
+			buffer := bytes.NewBuffer(withRoom(data, int(min(trustedRatio*packed.size, blockBytes))+bytes.MinRead))
+			_, err := io.CopyN(buffer, stream, blockBytes)
+			if data = buffer.Bytes(); errors.Is(err, io.EOF) {
+				return data, true, nil
+			}
+			if err := cmp.Or(damaged(err), checkUnpacked(int64(len(data)), packed.used)); err != nil {
+				return nil, false, err
+			}
 		}
-		if err != nil {
-			return nil, fmt.Errorf("it is damaged or cut short: %w", err)
-		}
-		if err := check(int64(data.Len())); err != nil {
+		return data, false, nil
+	}
+}
+
+// withRoom returns data with at least a capacity. Unlike slices.Grow, it does not touch the memory that it adds.
+func withRoom(data []byte, capacity int) []byte {
+	if cap(data) >= capacity {
+		return data
+	}
+	return append(memory.Make[byte](capacity)[:0], data...)
+}
+
+func openPackedParquet(read blockReader, threads int) (_ source, err error) {
+	var data []byte
+	for last := false; !last; {
+		if data, last, err = read(data); err != nil {
 			return nil, err
 		}
 	}
+	return openParquet(bytes.NewReader(data), int64(len(data)), threads)
 }
 
-func gunzip(packed *io.SectionReader) ([]byte, error) {
-	reader, err := gzip.NewReader(packed)
+func unzip(packed *watchedFile) (io.Reader, error) {
+	archive, err := zip.NewReader(packed, packed.size)
 	if err != nil {
-		return nil, fmt.Errorf("it is damaged or cut short: %w", err)
-	}
-	return readAll(reader, min(usualRatio*packed.Size(), MaxUnpackedBytes), func(size int64) error {
-		used, err := packed.Seek(0, io.SeekCurrent)
-		return cmp.Or(err, checkUnpacked(size, used))
-	})
-}
-
-func unzip(content io.ReaderAt, size int64) ([]byte, error) {
-	archive, err := zip.NewReader(content, size)
-	if err != nil {
-		return nil, fmt.Errorf("it is damaged or cut short: %w", err)
+		return nil, damaged(err)
 	}
 	files := slices.DeleteFunc(slices.Clone(archive.File), func(f *zip.File) bool {
 		return f.FileInfo().IsDir() || strings.HasPrefix(path.Base(f.Name), ".")
@@ -136,15 +195,8 @@ func unzip(content io.ReaderAt, size int64) ([]byte, error) {
 	case len(files) != 1:
 		return nil, fmt.Errorf("the archive holds %d files, not one: unpack it and choose a table", len(files))
 	}
-	// The reader fails on anything beyond the declared size, so checking that is enough.
-	declared := int64(min(files[0].UncompressedSize64, MaxUnpackedBytes+1))
-	if err := checkUnpacked(declared, size); err != nil {
+	if err := checkUnpacked(int64(min(files[0].UncompressedSize64, MaxUnpackedBytes+1)), packed.size); err != nil {
 		return nil, err
 	}
-	reader, err := files[0].Open()
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	return readAll(reader, min(declared, usualRatio*size), func(int64) error { return nil })
+	return files[0].Open()
 }

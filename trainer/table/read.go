@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -27,6 +28,12 @@ const (
 	maxNotices = 30
 )
 
+// Errors that Read wraps.
+var (
+	ErrNoRows   = errors.New("there is a header but no rows")
+	ErrNoHeader = errors.New("no line names the columns") // of Options.Needed
+)
+
 // Options adjust Read. The zero value infers everything and uses every core.
 type Options struct {
 	// Name is what messages call the file; the default is the last part of its path.
@@ -35,6 +42,10 @@ type Options struct {
 	Kinds map[string]Kind
 	// Verbatim names columns, such as ids, to keep as Categorical with exactly the file's spelling.
 	Verbatim []string
+	// Strict refuses a cell that is not of the kind that Kinds gives its column, or that could be read in two ways.
+	Strict bool
+	// Needed names columns by which a CSV file's header is known, whatever stands above it.
+	Needed []string
 	// Threads is the most cores to use; 0 means all. The result does not depend on it.
 	Threads int
 }
@@ -60,16 +71,26 @@ func ReadWith(path string, options Options, adjust func(names []string, options 
 	if err != nil {
 		return nil, err
 	}
-	if extra := len(t.Notices) - maxNotices; extra > 1 {
-		t.Notices = append(t.Notices[:maxNotices], fmt.Sprintf("%d more notices are not shown", extra))
-	}
 	for i, notice := range t.Notices {
 		t.Notices[i] = options.nameFor(path) + ": " + notice
 	}
 	return t, nil
 }
 
-// Header returns a file's column names without parsing its rows. It includes unnamed columns that Read may leave out.
+// Parse is Read for a file that is already in memory. Its errors and notices do not name the file.
+func Parse(content []byte, options Options) (*Table, error) {
+	src, err := open(bytes.NewReader(content), int64(len(content)), options)
+	if err != nil {
+		return nil, err
+	}
+	names, err := columnNames(src.header())
+	if err != nil {
+		return nil, err
+	}
+	return read(src, names, options)
+}
+
+// Header returns a file's column names from its start alone. It includes unnamed columns that Read may leave out.
 // name is for messages and may be empty.
 func Header(path, name string) (header []string, err error) {
 	err = withSource(path, Options{Name: name}, func(_ source, names []string) error {
@@ -112,7 +133,7 @@ func withSource(path string, options Options, use func(src source, names []strin
 		return err
 	}
 	defer file.Close()
-	src, err := open(file, options.Threads)
+	src, err := openFile(file, options)
 	if err != nil {
 		return err
 	}
@@ -135,20 +156,24 @@ func read(src source, names []string, options Options) (*Table, error) {
 	notices, errs := make([]string, len(names)), make([]error, len(names))
 	parallel.For(options.Threads, len(names), func(i int) {
 		t.Columns[i].Name = names[i]
-		t.Columns[i], notices[i], errs[i] = interpret(t.Columns[i], wanted[i], src.conventions(), options.Threads)
+		t.Columns[i], notices[i], errs[i] = interpret(t.Columns[i], wanted[i], src.conventions(), options)
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
 	t.Notices = append(t.Notices, slices.DeleteFunc(notices, func(notice string) bool { return notice == "" })...)
+	t.noteDoubtfulNumbers(wanted)
 	t.dropUnnamed(wanted)
+	if extra := len(t.Notices) - maxNotices; extra > 1 {
+		t.Notices = append(t.Notices[:maxNotices], fmt.Sprintf("%d more notices are not shown", extra))
+	}
 	return t, nil
 }
 
 func checkShape(rows int64, columns int) error {
 	switch {
 	case rows <= 0:
-		return errors.New("there is a header but no rows")
+		return ErrNoRows
 	case rows > MaxRows || rows*int64(columns) > MaxCells:
 		return fmt.Errorf("%d rows of %d columns is beyond the limits of %d rows and %d cells", rows, columns, MaxRows, MaxCells)
 	}

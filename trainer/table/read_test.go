@@ -99,6 +99,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16 LE":          {encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), ""},
 		"UTF-16 BE":          {encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)), ""},
 		"Windows-1252":       {encode(charmap.Windows1252), ""},
+		"padded with NULs":   {replace("Oslo,2", "Oslo\x00\x00,2"), ""},
+		"CR CR LF":           {replace("\n", "\r\r\n"), ""},
 		"separate accent":    {replace("ü", "u\u0308"), ""},
 		"CRLF":               {replace("\n", "\r\n"), ""},
 		"CR":                 {replace("\n", "\r"), ""},
@@ -210,7 +212,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(clean)
 	f.Add("sep=;\nTitle\n\"a\";b\r\n\"1\"\"\n\";1.234,5\n01/02/03 4:05 PM;(5%)\n\nTotal;1")
 	f.Fuzz(func(t *testing.T, content string) {
-		table, err := Read(save(t, content), Options{})
+		table, err := Parse([]byte(content), Options{})
 		if err != nil {
 			return
 		}
