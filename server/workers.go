@@ -75,7 +75,7 @@ func (s *server) assign(c *gin.Context, ticket store.Ticket) error {
 	}
 	assignment := api.Assignment{
 		Kind: job.Kind, Fold: job.Fold, Title: job.Title(), Alone: job.Deaths > 0,
-		Data: run.Data, Params: run.Params, Folds: run.FoldScheme.Hash, Notices: run.Report.Notices,
+		Data: run.Data, Params: run.Params, Folds: run.FoldScheme.Hash, Scheme: run.FoldScheme.Scheme, Notices: run.Report.Notices,
 		Blend: run.Report.Blend, Files: map[string]string{},
 	}
 	for _, file := range run.Files {

@@ -17,6 +17,7 @@ import (
 // namedFiles selects the hash of every file that a record names, with repeats and empty strings.
 const namedFiles = `SELECT output AS hash FROM jobs
 	UNION ALL SELECT hash FROM run_files
+	UNION ALL SELECT hash FROM artifacts
 	UNION ALL SELECT hash FROM submissions
 	UNION ALL SELECT hash FROM fold_schemes
 	UNION ALL SELECT hash FROM competition_files`

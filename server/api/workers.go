@@ -5,6 +5,7 @@ import (
 
 	"podium/kernels"
 	"podium/store"
+	"podium/trainer/folds"
 )
 
 // WorkerPrefix is the path of the routes that only workers may call. They are not in the OpenAPI document.
@@ -17,8 +18,9 @@ type Assignment struct {
 	Title  string         `json:"title"`
 	Data   store.Data     `json:"data"`
 	Params map[string]any `json:"params"`
-	// Folds is the hash of the frozen folds.
-	Folds string `json:"folds"`
+	// Folds is the hash of the frozen folds, which Scheme made.
+	Folds  string       `json:"folds"`
+	Scheme folds.Scheme `json:"scheme"`
 	// Alone is set once a worker has died on the job: it then shares the device with no other.
 	Alone bool `json:"alone"`
 	// Fits lists the run's fits for the steps that follow the folds: the folds in order, then any refit.
