@@ -2,6 +2,7 @@ import { Cpu, LayoutGrid, Moon, Sun } from "lucide-react";
 import { Link, useParams } from "react-router";
 import { useCompetitions, useSystem } from "../api/queries";
 import { setTheme, useTheme } from "../lib/theme";
+import { SignOut } from "../session/SignOut";
 import { IconButton } from "../ui/Button";
 import { CompetitionNav } from "./CompetitionNav";
 import { NavItem } from "./NavItem";
@@ -31,7 +32,10 @@ export function Sidebar() {
       {competition && <CompetitionNav competition={competition} />}
       <div className={styles.foot}>
         <span className="muted small truncate">{version && `Version ${version}`}</span>
-        <ThemeSwitch />
+        <div className="inline">
+          <SignOut />
+          <ThemeSwitch />
+        </div>
       </div>
     </header>
   );
