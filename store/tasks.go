@@ -1,11 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -21,7 +23,9 @@ type Task struct {
 	// Data and Folds, the hash of a fold scheme, are for work that reads the competition's tables.
 	Data  Data `gorm:"serializer:json"`
 	Folds string
-	// Digest is the same for tasks that must give the same result.
+	// Device is where StartTask queues the task, by default the CPU. Afterwards it is the job's.
+	Device string `gorm:"-"`
+	// Digest is the same for tasks that must give the same result, but for a suffix that names a GPU.
 	Digest    string
 	CreatedAt time.Time
 	Job       Job
@@ -34,11 +38,14 @@ func (s *Store) StartTask(ctx context.Context, task Task) (*Task, error) {
 		return nil, err
 	}
 	task.Digest = fmt.Sprintf("%x", sha256.Sum256(asked))
+	if task.Device = cmp.Or(task.Device, "cpu"); task.Device != "cpu" {
+		task.Digest += "@" + task.Device
+	}
 	return &task, s.write(ctx, func(tx *transaction) error {
 		err := tx.Preload("Job").Where("competition_id = ? AND digest = ?", task.CompetitionID, task.Digest).Take(&task).Error
 		if errors.Is(err, gorm.ErrRecordNotFound) {
 			err = tx.Omit("Job").Create(&task).Error
-			task.Job = Job{TaskID: task.ID, Kind: TaskJob, Device: "cpu"}
+			task.Job = Job{TaskID: task.ID, Kind: TaskJob, Device: task.Device}
 		}
 		if err != nil || task.Job.State == Finished || task.Job.State.Active() {
 			return err
@@ -51,6 +58,17 @@ func (s *Store) StartTask(ctx context.Context, task Task) (*Task, error) {
 // Task returns a task with its job.
 func (s *Store) Task(ctx context.Context, id int64) (*Task, error) {
 	return find[Task](s.read(ctx).Preload("Job"), "task", id)
+}
+
+// TaskOnEachDevice returns a task and those that differ from it only in their device, oldest first.
+func (s *Store) TaskOnEachDevice(ctx context.Context, id int64) (tasks []*Task, _ error) {
+	task, err := s.Task(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	digest, _, _ := strings.Cut(task.Digest, "@")
+	err = s.read(ctx).Preload("Job").Where("competition_id = ? AND digest LIKE ?", task.CompetitionID, digest+"%").Order("id").Find(&tasks).Error
+	return tasks, err
 }
 
 // CancelTask stops a task that is queued or running.
