@@ -31,6 +31,7 @@ type Sweep struct {
 	CreatedAt time.Time
 	Settings  SweepSettings `gorm:"serializer:json"`
 	Trials    []*Trial
+	Trashable
 }
 
 // SweepSettings say what a sweep searches, and for how long. Autopilot has only minutes, a device and a fold scheme.
@@ -177,12 +178,7 @@ func (tx *transaction) endSweep(id int64, state State, cause string) error {
 	return errors.Join(err, tx.Model(&Sweep{ID: id}).Updates(map[string]any{"state": state, "error": cause}).Error)
 }
 
-// DeleteSweep stops a sweep and deletes it. Its runs stay.
+// DeleteSweep stops a sweep and moves it to the trash. Its runs stay.
 func (s *Store) DeleteSweep(ctx context.Context, id int64) error {
-	return s.write(ctx, func(tx *transaction) error {
-		if err := tx.endSweep(id, Cancelled, ""); err != nil {
-			return err
-		}
-		return tx.Delete(&Sweep{}, id).Error
-	})
+	return s.discard(ctx, TrashedSweep, id)
 }
