@@ -32,6 +32,9 @@ func lookupFormula(text string) (m Metric, isFormula bool, err error) {
 	if err == nil {
 		_, err = formula.Evaluate(root, (&scoring{predictions: Predictions{Width: 1}}).scope)
 	}
+	if err == nil && !readsPrediction(root) {
+		err = root.Errorf("it does not read the prediction, p or label")
+	}
 	if err != nil {
 		return m, true, fmt.Errorf("the metric's formula, %w", err)
 	}
@@ -116,6 +119,10 @@ func checkTerms(part *formula.Node, aggregated bool) error {
 		}
 		return checkTerms(n.Args[0], true)
 	})
+}
+
+func readsPrediction(n *formula.Node) bool {
+	return n.Form == formula.Name && n.Word != "y" || slices.ContainsFunc(n.Args, readsPrediction)
 }
 
 func (s *scoring) scope(n *formula.Node) (*table.Column, error) {

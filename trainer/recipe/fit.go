@@ -34,6 +34,13 @@ func (r *Recipe) Prepare(ctx context.Context, t *table.Table, schema Schema, opt
 	return p, err
 }
 
+// For returns the same work for a schema that differs only in which of its outcomes is the target.
+func (p *Prepared) For(schema Schema) (_ *Prepared, err error) {
+	other := *p
+	other.shared.plan, err = p.shared.Recipe.plan(schema)
+	return &other, err
+}
+
 // Columns returns the new columns that read no outcome.
 func (p *Prepared) Columns() []*table.Column { return p.columns }
 
