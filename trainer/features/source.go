@@ -16,6 +16,8 @@ import (
 type Source struct {
 	table   *table.Table
 	columns map[string]*table.Column
+	// parent, if set, does the work for the columns that it has too.
+	parent *Source
 
 	derived memo[Field, numbers]
 	keyed   memo[Field, []uint64]
@@ -32,6 +34,21 @@ func NewSource(t *table.Table) *Source {
 	s := &Source{table: t, columns: make(map[string]*table.Column, len(t.Columns))}
 	for _, column := range t.Columns {
 		s.columns[column.Name] = column
+	}
+	return s
+}
+
+// Extend returns the source of a table that has this one's columns and some more. The two share their work.
+func (s *Source) Extend(wider *table.Table) *Source {
+	extended := NewSource(wider)
+	extended.parent = s
+	return extended
+}
+
+// owner returns the source that caches a field's work.
+func (s *Source) owner(field Field) *Source {
+	for s.parent != nil && s.parent.columns[field.Column] != nil {
+		s = s.parent
 	}
 	return s
 }
@@ -70,7 +87,7 @@ func (s *Source) numbers(field Field) numbers {
 	if field.View == "" {
 		return numbers{column.Float32, column.Float64}
 	}
-	return s.derived.get(field, func() numbers {
+	return s.owner(field).derived.get(field, func() numbers {
 		if holdsStrings(field.Kind) {
 			return numbers{double: mapLevels(column, math.NaN(), stringMeasures[field.View])}
 		}
@@ -107,7 +124,7 @@ func mapDates(column *table.Column, part func(time.Time) int) []float32 {
 // keys returns a hash of each row's value. Missing is a value like any other. The field's name
 // goes into the hash, so the sum of several fields' keys is a key for their combination.
 func (s *Source) keys(field Field) []uint64 {
-	return s.keyed.get(field, func() []uint64 {
+	return s.owner(field).keyed.get(field, func() []uint64 {
 		salt := xxhash.Sum64String(field.String())
 		missing := kernels.Hash(salt)
 		if !field.isNumber() {
@@ -145,6 +162,7 @@ func (s *Source) groupKeys(fields []Field, rows []int32) []uint64 {
 
 // bins returns the borders of a numeric field, found from all of the table's rows, and every row's bin.
 func (s *Source) bins(field Field, borderCount int) *binned {
+	s = s.owner(field)
 	s.mutex.Lock()
 	if s.borderCount != borderCount {
 		s.borderCount, s.binned = borderCount, &memo[Field, *binned]{}

@@ -82,7 +82,7 @@ func (c *corpus) document(row int32) []int32 {
 }
 
 func (s *Source) corpus(field Field, threads int) *corpus {
-	return s.corpora.get(field, func() *corpus {
+	return s.owner(field).corpora.get(field, func() *corpus {
 		const batch = 1 << 14 // bounds the hashes held at once
 		column := s.column(field.Column)
 		c := &corpus{tokens: newIndex(nil), codes: column.Codes}
