@@ -107,11 +107,11 @@ func (s *server) correctCompetition(ctx context.Context, input *withBody[api.Com
 // reconfigure reads a saved competition again after a change, and refuses one that would leave it worse off.
 func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.Competition) error {
 	before, wasReady := c.Data, c.Problem == ""
-	runs, err := s.store.CountRuns(ctx, c.ID)
+	hasRuns, err := s.store.HasFixedRuns(ctx, c.ID)
 	if err != nil {
 		return err
 	}
-	if len(runs) > 0 && before.Train != "" {
+	if hasRuns {
 		// A new file must not make a scored competition guess another target.
 		c.Choices.Target = cmp.Or(c.Choices.Target, before.Targets[0])
 	}
@@ -121,7 +121,7 @@ func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.C
 	switch {
 	case wasReady && c.Problem != "":
 		return invalid("%s", c.Problem)
-	case len(runs) > 0 && before.Train != "" && !setup.SameTarget(before, c.Data):
+	case hasRuns && !setup.SameTarget(before, c.Data):
 		return store.Conflict("the train file, target and task cannot change while the competition has runs; delete them, or make a new competition")
 	}
 	return nil

@@ -159,6 +159,7 @@ func TestCorrections(t *testing.T) {
 
 	s.must(s.try("DELETE "+path, nil, nil))
 	s.refused(s.try(fmt.Sprintf("GET /runs/%d", run.ID), nil, nil), http.StatusNotFound, "does not exist")
+	s.must(s.try("DELETE /trash", nil, nil))
 	if s.storedFiles() > 0 {
 		t.Errorf("%d files are left", s.storedFiles())
 	}

@@ -101,7 +101,8 @@ func TestSubmissionsAreCheckedScoredAndPicked(t *testing.T) {
 	if orphan := board("").Submissions[2]; !bytes.Equal(kept.Bytes(), want) || orphan.RunID != nil || orphan.CV == nil || !orphan.Final {
 		t.Errorf("without its run the submission is %+v", orphan)
 	}
-	if s.must(s.try("DELETE /competitions/1", nil, nil)); s.storedFiles() > 0 {
+	s.must(s.try("DELETE /competitions/1", nil, nil))
+	if s.must(s.try("DELETE /trash", nil, nil)); s.storedFiles() > 0 {
 		t.Errorf("%d files are left", s.storedFiles())
 	}
 }

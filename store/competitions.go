@@ -28,6 +28,7 @@ type Competition struct {
 	Files               []CompetitionFile
 	// FoldSchemes starts with the default one.
 	FoldSchemes []FoldScheme
+	Trashable
 }
 
 // NoData is the Problem of a competition that has no train table.
@@ -110,6 +111,7 @@ type FoldScheme struct {
 	folds.Scheme  `gorm:"embeddedPrefix:scheme_"`
 	ValidatedRows int    `json:"validated_rows" doc:"Rows that some fold validates. The others stay out of scores."`
 	Hash          string `json:"hash"`
+	Trashable
 }
 
 // Competitions lists the competitions, newest first, without their surveys, files and fold schemes.
@@ -131,29 +133,16 @@ func (s *Store) SaveCompetition(ctx context.Context, competition *Competition) e
 		if err := tx.releaseFilesOf(competition.ID); err != nil {
 			return err
 		}
-		err := tx.Session(&gorm.Session{FullSaveAssociations: true}).Save(competition).Error
-		return explainDuplicate(err, "competition", competition.Name)
+		if err := tx.Session(&gorm.Session{FullSaveAssociations: true}).Save(competition).Error; err != nil {
+			return explainDuplicate(err, "competition", competition.Name)
+		}
+		return tx.rescore("competition_id", competition.ID)
 	})
 }
 
-// DeleteCompetition deletes a competition and its runs.
+// DeleteCompetition moves a competition to the trash, with all that it holds.
 func (s *Store) DeleteCompetition(ctx context.Context, id int64) error {
-	return s.write(ctx, func(tx *transaction) error {
-		competition, err := find[Competition](tx.Select("id"), "competition", id)
-		if err != nil {
-			return err
-		}
-		if err := tx.deleteRuns(tx.Model(&Run{}).Select("id").Where("competition_id = ?", id)); err != nil {
-			return err
-		}
-		if err := tx.releaseFilesOf(id); err != nil {
-			return err
-		}
-		if err := tx.deleteTasks(id); err != nil {
-			return err
-		}
-		return tx.Delete(competition).Error
-	})
+	return s.discard(ctx, TrashedCompetition, id)
 }
 
 func (tx *transaction) releaseFilesOf(competition int64) error {
@@ -173,11 +162,14 @@ func (tx *transaction) release(query string, arguments ...any) error {
 // CreateFoldScheme adds a fold scheme to its competition.
 func (s *Store) CreateFoldScheme(ctx context.Context, scheme *FoldScheme) error {
 	return s.write(ctx, func(tx *transaction) error {
-		return explainDuplicate(tx.Create(scheme).Error, "fold scheme", scheme.Name)
+		if err := tx.Create(scheme).Error; err != nil {
+			return explainDuplicate(err, "fold scheme", scheme.Name)
+		}
+		return tx.rescore("competition_id", scheme.CompetitionID)
 	})
 }
 
-// DeleteFoldScheme deletes a fold scheme, unless a run uses it or it is its competition's last.
+// DeleteFoldScheme moves a fold scheme to the trash, unless a run uses it or it is its competition's last.
 func (s *Store) DeleteFoldScheme(ctx context.Context, id int64) error {
 	return s.write(ctx, func(tx *transaction) error {
 		scheme, err := find[FoldScheme](tx.DB, "fold scheme", id)
@@ -197,7 +189,6 @@ func (s *Store) DeleteFoldScheme(ctx context.Context, id int64) error {
 		case schemes == 1:
 			return Conflict(fmt.Sprintf("%q is the competition's only fold scheme; add another first", scheme.Name))
 		}
-		tx.released = append(tx.released, scheme.Hash)
-		return tx.Delete(scheme).Error
+		return tx.discard(TrashedFoldScheme, id)
 	})
 }
