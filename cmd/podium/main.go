@@ -19,6 +19,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "podium",
 		Short:         "A dashboard, job runner and boosting trainer for tabular ML competitions",
+		Example:       "  podium serve\n  podium import titanic.zip --name titanic\n  podium run titanic --wait",
 		Version:       devices.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -26,23 +27,42 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
-	for _, newCommand := range []func() *cobra.Command{
-		newServeCommand,
-		newWorkerCommand,
-		newImportCommand,
-		newRunCommand,
-		newRunsCommand,
-		newAutopilotCommand,
-		newTrainCommand,
-		newPredictCommand,
-		newExportCommand,
-		newParamsCommand,
-		newScoreCommand,
-		newDevicesCommand,
-	} {
-		root.AddCommand(newCommand())
-	}
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Serve the dashboard:",
+		newServeCommand(),
+		newWorkerCommand(),
+	)
+	addGroup(root, "Work on a server's competitions:",
+		newImportCommand(),
+		newRunCommand(),
+		newRunsCommand(),
+		newAutopilotCommand(),
+	)
+	addGroup(root, "Work on files, with no server:",
+		newTrainCommand(),
+		newPredictCommand(),
+		newExportCommand(),
+		newScoreCommand(),
+	)
+	addGroup(root, "Look after a workspace:",
+		newBackupCommand(),
+		newRestoreCommand(),
+		newMoveCommand(),
+	)
+	addGroup(root, "Look things up:",
+		newParamsCommand(),
+		newDevicesCommand(),
+	)
 	return root
+}
+
+// addGroup adds commands that --help lists under a title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 // exactly accepts the named arguments and no others.

@@ -75,6 +75,11 @@ func (f *csvFile) parseAsItArrives(columns []csvColumn) error {
 		}
 		return f.parseChunks(columns, first, room, threads)
 	}
+	// With every core in use, the scheduler hands the unpacking one over as soon as it is free.
+	besideUnpacking := parallel.Threads(f.threads)
+	if besideUnpacking < parallel.Threads(0) {
+		besideUnpacking = max(1, besideUnpacking-1)
+	}
 	// The first block waits for the second, which for a plain file is all the rest.
 	for first := true; !f.feed.done; first = false {
 		var readErr, parseErr error
@@ -83,7 +88,7 @@ func (f *csvFile) parseAsItArrives(columns []csvColumn) error {
 			if task == 0 {
 				readErr = f.feed.more()
 			} else if !first {
-				parseErr = parseNew(false, textRoom, max(1, parallel.Threads(f.threads)-1))
+				parseErr = parseNew(false, textRoom, besideUnpacking)
 			}
 		})
 		if err := cmp.Or(parseErr, readErr); err != nil {
