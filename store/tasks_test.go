@@ -48,6 +48,7 @@ func TestATaskIsDoneOnceAndGoesWithItsCompetition(t *testing.T) {
 	_, err = os.Stat(s.Path(hash))
 	check(err)
 	check(s.DeleteCompetition(ctx, c.ID))
+	check(s.EmptyTrash(ctx))
 	if _, err := os.Stat(s.Path(hash)); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the result outlived its competition: %v", err)
 	}
