@@ -3,7 +3,9 @@ package table
 import (
 	"bytes"
 	"errors"
+	"os"
 	"slices"
+	"strings"
 	"unicode/utf8"
 	"unsafe"
 
@@ -26,6 +28,27 @@ type feed struct {
 }
 
 func (f *feed) text() string { return unsafe.String(unsafe.SliceData(f.data), f.ready) }
+
+// readText returns all of a text file as UTF-8 that ends with a line feed, for a reader of something other than a table.
+func readText(path string, threads int) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	content, size, err := contentOf(file)
+	if err != nil {
+		return "", err
+	}
+	f := &feed{threads: threads}
+	if f.read, _, err = unpack(content, size, threads); err != nil {
+		return "", err
+	}
+	for err = f.start(); err == nil && !f.done; {
+		err = f.more()
+	}
+	return strings.TrimPrefix(f.text(), "\uFEFF"), err
+}
 
 // start reads until there is a whole line.
 func (f *feed) start() (err error) {

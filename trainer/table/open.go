@@ -32,52 +32,62 @@ const (
 	blockBytes = sampleBytes + MaxCellBytes
 )
 
-func openFile(file *os.File, options Options) (source, error) {
+// contentOf gives a file's bytes. A pipe can only be read from start to end, so it is taken into memory.
+func contentOf(file *os.File) (content io.ReaderAt, size int64, err error) {
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if info.Mode().IsRegular() {
-		return open(file, info.Size(), options)
+		return file, info.Size(), nil
 	}
-	// A pipe can only be read from start to end.
 	data, err := io.ReadAll(io.LimitReader(file, MaxUnpackedBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	return open(bytes.NewReader(data), int64(len(data)), options)
+	return bytes.NewReader(data), int64(len(data)), err
 }
 
 // open tells the format from the first bytes.
-func open(content io.ReaderAt, size int64, options Options) (src source, err error) {
+func open(content io.ReaderAt, size int64, options Options) (source, error) {
+	if startsWith(content, "PAR1") {
+		return openParquet(content, size, options.Threads)
+	}
+	read, isParquet, err := unpack(content, size, options.Threads)
+	switch {
+	case err != nil:
+		return nil, err
+	case isParquet:
+		return openPackedParquet(read, options.Threads)
+	}
+	return openCSV(&feed{read: read, threads: options.Threads}, options)
+}
+
+// unpack undoes gzip, zip and UTF-16, and says whether what it finds inside is Parquet.
+func unpack(content io.ReaderAt, size int64, threads int) (read blockReader, isParquet bool, err error) {
 	packed := &watchedFile{content: content, size: size}
 	var stream io.Reader = io.NewSectionReader(packed, 0, size)
 	switch {
-	case startsWith(content, "PAR1"):
-		return openParquet(content, size, options.Threads)
 	case startsWith(content, "\x1f\x8b"):
 		stream, err = gzip.NewReader(stream)
 		err = damaged(err)
 	case startsWith(content, "PK\x03\x04"):
-		stream, err = unzip(packed)
+		stream, err = openOnlyFile(packed)
 	case size > MaxUnpackedBytes:
 		err = checkUnpacked(size, size)
-	case !startsWith(content, "\xff\xfe") && !startsWith(content, "\xfe\xff"):
-		return openCSV(&feed{read: plainReader(content, size, options.Threads), threads: options.Threads}, options)
+	case !isUTF16(content):
+		return plainReader(content, size, threads), false, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	buffered := bufio.NewReader(stream)
-	switch start, _ := buffered.Peek(4); { // an error comes up again when the rest is read
-	case string(start) == "PAR1":
-		return openPackedParquet(streamReader(buffered, packed), options.Threads)
-	case bytes.HasPrefix(start, []byte("\xff\xfe")), bytes.HasPrefix(start, []byte("\xfe\xff")):
+	start, _ := buffered.Peek(4) // an error comes up again when the rest is read
+	if stream = buffered; isUTF16(bytes.NewReader(start)) {
 		stream = transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
-	default:
-		stream = buffered
 	}
-	return openCSV(&feed{read: streamReader(stream, packed), threads: options.Threads}, options)
+	return streamReader(stream, packed), string(start) == "PAR1", nil
+}
+
+func isUTF16(content io.ReaderAt) bool {
+	return startsWith(content, "\xff\xfe") || startsWith(content, "\xfe\xff")
 }
 
 func startsWith(content io.ReaderAt, magic string) bool {
@@ -181,7 +191,7 @@ func openPackedParquet(read blockReader, threads int) (_ source, err error) {
 	return openParquet(bytes.NewReader(data), int64(len(data)), threads)
 }
 
-func unzip(packed *watchedFile) (io.Reader, error) {
+func openOnlyFile(packed *watchedFile) (io.Reader, error) {
 	archive, err := zip.NewReader(packed, packed.size)
 	if err != nil {
 		return nil, damaged(err)

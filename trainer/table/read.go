@@ -133,7 +133,11 @@ func withSource(path string, options Options, use func(src source, names []strin
 		return err
 	}
 	defer file.Close()
-	src, err := openFile(file, options)
+	content, size, err := contentOf(file)
+	if err != nil {
+		return err
+	}
+	src, err := open(content, size, options)
 	if err != nil {
 		return err
 	}
