@@ -1,0 +1,163 @@
+package neighbors
+
+import (
+	"fmt"
+	"math"
+
+	"podium/kernels/parallel"
+	"podium/kernels/points"
+	"podium/trainer/table"
+)
+
+// farthest keeps an outlier's squared distance finite in 32 bits.
+const farthest = 1e14
+
+// A term is one coordinate of the sparse part of a point.
+type term struct {
+	index int32
+	value float32
+}
+
+// Beside its levels, a category or text has a coordinate for what is unknown and one for what is missing.
+// Without them such a row would lie at the origin, near to every other.
+const reservedTerms = 2
+
+// shape returns the number of dense and of sparse coordinates.
+func (s *Space) shape() (dense, sparse int) {
+	for _, in := range s.Inputs {
+		switch {
+		case !in.isNumber():
+			sparse += len(in.Levels) + reservedTerms
+		case in.MarksMissing:
+			dense += 2
+		default:
+			dense++
+		}
+	}
+	return dense, sparse
+}
+
+// holds checks that points from a file are of this space.
+func (s *Space) holds(dims, columns int) error {
+	if dense, sparse := s.shape(); dense != dims || sparse != columns {
+		return fmt.Errorf("points of %d and %d coordinates do not fit columns that make %d and %d", dims, columns, dense, sparse)
+	}
+	return s.Validate()
+}
+
+// Points places some rows of a table, or all of them when rows is nil.
+func (s *Space) Points(t *table.Table, rows []int32, threads int) (*points.Set, error) {
+	columns, err := s.columns(t)
+	if err != nil {
+		return nil, err
+	}
+	rows = rowsOr(rows, t)
+	set := &points.Set{Rows: len(rows)}
+	set.Dims, set.Sparse.Columns = s.shape()
+	set.Dense = make([]float32, set.Rows*set.Dims)
+	// Few enough rows that their points stay in cache while each column fills in its part.
+	const block = 512
+	parallel.For(threads, (len(rows)+block-1)/block, func(b int) {
+		dense := set.Dense[b*block*set.Dims:]
+		for i := range s.Inputs {
+			if in := &s.Inputs[i]; in.isNumber() {
+				dense = dense[in.placeNumbers(dense, set.Dims, columns[i], rows[b*block:min((b+1)*block, len(rows))]):]
+			}
+		}
+	})
+	if set.Sparse.Columns > 0 {
+		err = s.placeTerms(&set.Sparse, columns, rows, threads)
+	}
+	return set, err
+}
+
+// placeNumbers writes a column into points that are stride apart, and returns how many coordinates it takes.
+func (in *Input) placeNumbers(dense []float32, stride int, column *table.Column, rows []int32) int {
+	for i, row := range rows {
+		value := column.Number(int(row))
+		if !usable(value) {
+			if dense[i*stride] = float32(in.Fill * in.Weight); in.MarksMissing {
+				dense[i*stride+1] = float32(in.Weight)
+			}
+			continue
+		}
+		if value = (value - in.Centre) * in.Scale * in.Weight; math.Abs(value) > farthest {
+			value = math.Copysign(farthest, value)
+		}
+		dense[i*stride] = float32(value)
+	}
+	if in.MarksMissing {
+		return 2
+	}
+	return 1
+}
+
+func (s *Space) placeTerms(sparse *points.Sparse, columns []*table.Column, rows []int32, threads int) error {
+	type coded struct {
+		codes  []int32
+		offset int32
+		// terms holds the coordinates of a missing cell, and then those of each of the column's levels.
+		terms [][]term
+	}
+	var parts []coded
+	offset, total := 0, 0
+	for i := range s.Inputs {
+		if in := &s.Inputs[i]; !in.isNumber() {
+			column := columns[i].Categories()
+			part := coded{column.Codes, int32(offset), in.termsOf(column, rows, threads)}
+			for _, row := range rows {
+				total += len(part.terms[part.codes[row]+1])
+			}
+			parts, offset = append(parts, part), offset+len(in.Levels)+reservedTerms
+		}
+	}
+	if max(total, offset) > math.MaxInt32 {
+		return fmt.Errorf("the rows hold %d categories and words in all, and distances can take at most %d", total, math.MaxInt32)
+	}
+	sparse.Starts, sparse.Indices, sparse.Values = make([]int32, 1, len(rows)+1), make([]int32, 0, total), make([]float32, 0, total)
+	for _, row := range rows {
+		for _, part := range parts {
+			for _, t := range part.terms[part.codes[row]+1] {
+				sparse.Indices, sparse.Values = append(sparse.Indices, part.offset+t.index), append(sparse.Values, t.value)
+			}
+		}
+		sparse.Starts = append(sparse.Starts, int32(len(sparse.Indices)))
+	}
+	return nil
+}
+
+// termsOf returns the coordinates of a missing cell, and then those of each level that the rows use.
+func (in *Input) termsOf(column *table.Column, rows []int32, threads int) [][]term {
+	places := make(map[string]int32, len(in.Levels))
+	for place, level := range in.Levels {
+		places[level] = int32(place)
+	}
+	weight, counts := float32(in.Weight), CountLevels(column, rows)
+	unknown, terms := []term{{int32(len(in.Levels)), weight}}, make([][]term, len(column.Levels)+1)
+	terms[0] = []term{{int32(len(in.Levels)) + 1, weight}}
+	inBatches(threads, len(counts), func(_, code int) {
+		if counts[code] == 0 {
+			return
+		}
+		var own []term
+		if in.Kind == table.Text {
+			own = in.weighWords(column.Levels[code], places)
+		} else if place, known := places[column.Levels[code]]; known {
+			own = []term{{place, weight}}
+		}
+		if terms[code+1] = own; len(own) == 0 {
+			terms[code+1] = unknown
+		}
+	})
+	return terms
+}
+
+// inBatches calls body for each i below n. The calls of one batch come one after another, and there is a batch a thread.
+func inBatches(threads, n int, body func(batch, i int)) {
+	batches := parallel.Threads(threads)
+	parallel.For(threads, batches, func(batch int) {
+		for i := batch * n / batches; i < (batch+1)*n/batches; i++ {
+			body(batch, i)
+		}
+	})
+}
