@@ -18,6 +18,13 @@ type Info struct {
 	Driver      string `json:"driver"`
 	Threads     int    `json:"threads"`
 	MemoryBytes int64  `json:"memory_bytes"`
+	// Cores and Vectors describe a CPU: its physical cores, and the vector instructions that it has.
+	Cores   int    `json:"cores,omitempty"`
+	Vectors string `json:"vectors,omitempty"`
+	// These describe a GPU. Driver is the newest CUDA that its driver supports.
+	Capability      string `json:"capability,omitempty"`
+	Multiprocessors int    `json:"multiprocessors,omitempty"`
+	DriverVersion   string `json:"driver_version,omitempty"`
 	// Problem, when set, says why the device cannot be used and what to do.
 	Problem string `json:"problem,omitempty"`
 }
@@ -27,6 +34,8 @@ type Device interface {
 	Info() Info
 	// Load lays a problem out in the device's memory.
 	Load(plan *Plan) (Fit, error)
+	// Prepare makes room for an exercise. Any error surfaces in the trial's Wait.
+	Prepare(exercise *Exercise) Trial
 	Close() error
 }
 

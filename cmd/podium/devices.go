@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"text/tabwriter"
@@ -48,21 +49,35 @@ func printDevices(command *cobra.Command, all []kernels.Info, asJSON bool) error
 	}
 	out := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
 	for _, info := range all {
-		detail := info.Problem
-		if info.Kind == "cpu" {
-			detail = fmt.Sprintf("%d threads, %s", info.Threads, info.Driver)
-		} else if detail == "" {
-			detail = fmt.Sprintf("%.0f GiB, %s", float64(info.MemoryBytes)/(1<<30), info.Driver)
-		}
-		fmt.Fprintf(out, "%s\t%s\t%s\n", info.ID, info.Name, detail)
+		fmt.Fprintf(out, "%s\t%s\t%s\n", info.ID, info.Name, describeDevice(info))
 	}
 	return out.Flush()
 }
 
-func checkDevices(command *cobra.Command, all []kernels.Info, asJSON bool) error {
-	usable := slices.DeleteFunc(all, func(info kernels.Info) bool { return info.Problem != "" })
+func describeDevice(info kernels.Info) string {
+	switch {
+	case info.Problem != "":
+		return info.Problem
+	case info.Kind == "cpu":
+		return fmt.Sprintf("cores %d, threads %d; has %s; Podium uses %s", info.Cores, info.Threads, cmp.Or(info.Vectors, "no vector instructions"), info.Driver)
+	}
+	return fmt.Sprintf("compute capability %s, %.0f GiB, %d multiprocessors; driver %s, %s",
+		info.Capability, float64(info.MemoryBytes)/(1<<30), info.Multiprocessors, cmp.Or(info.DriverVersion, "of unknown version"), info.Driver)
+}
+
+// usableDevices hands the command over, unless this program can open all that it returns.
+func usableDevices(command *cobra.Command, all []kernels.Info) (usable []kernels.Info, handedOver bool, err error) {
+	usable = slices.DeleteFunc(all, func(info kernels.Info) bool { return info.Problem != "" })
 	if last := usable[len(usable)-1]; !devices.Native(last) {
-		return handOver(command, last)
+		return nil, true, handOver(command, last)
+	}
+	return usable, false, nil
+}
+
+func checkDevices(command *cobra.Command, all []kernels.Info, asJSON bool) error {
+	usable, handedOver, err := usableDevices(command, all)
+	if handedOver {
+		return err
 	}
 
 	cases := check.Matrix()

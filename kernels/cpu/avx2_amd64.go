@@ -64,3 +64,9 @@ func addGains1AVX2(to *float32, histogram *int32, bins int, outputs int, allowed
 
 //go:noescape
 func bestBinsAVX2(sums *float32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
+
+//go:noescape
+func saxpyAVX2(out *float32, x *float32, y *float32, n int, factor float32)
+
+//go:noescape
+func rowProductsAVX2(out *float32, matrix *float32, x *float32, n int)

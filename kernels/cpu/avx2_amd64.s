@@ -2138,3 +2138,77 @@ l38:
 	VMOVUPS   Y6, (AX)
 	VZEROUPPER
 	RET
+
+// func saxpyAVX2(out *float32, x *float32, y *float32, n int, factor float32)
+// Requires: AVX
+TEXT ·saxpyAVX2(SB), NOSPLIT, $0-36
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VBROADCASTSS factor+32(FP), Y0
+	MOVQ         n+24(FP), BX
+	XORQ         SI, SI
+
+l39:
+	VMULPS  (CX)(SI*4), Y0, Y1
+	VADDPS  (DX)(SI*4), Y1, Y1
+	VMOVUPS Y1, (AX)(SI*4)
+	VMULPS  32(CX)(SI*4), Y0, Y1
+	VADDPS  32(DX)(SI*4), Y1, Y1
+	VMOVUPS Y1, 32(AX)(SI*4)
+	VMULPS  64(CX)(SI*4), Y0, Y1
+	VADDPS  64(DX)(SI*4), Y1, Y1
+	VMOVUPS Y1, 64(AX)(SI*4)
+	VMULPS  96(CX)(SI*4), Y0, Y1
+	VADDPS  96(DX)(SI*4), Y1, Y1
+	VMOVUPS Y1, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JL      l39
+	VZEROUPPER
+	RET
+
+// func rowProductsAVX2(out *float32, matrix *float32, x *float32, n int)
+// Requires: AVX
+TEXT ·rowProductsAVX2(SB), NOSPLIT, $0-32
+	MOVQ    out+0(FP), AX
+	MOVQ    matrix+8(FP), CX
+	MOVQ    x+16(FP), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 224(DX), Y7
+	MOVQ    n+24(FP), DX
+	XORQ    BX, BX
+
+l40:
+	VMULPS       (CX), Y0, Y8
+	VMULPS       32(CX), Y1, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       64(CX), Y2, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       96(CX), Y3, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       128(CX), Y4, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       160(CX), Y5, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       192(CX), Y6, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       224(CX), Y7, Y9
+	VADDPS       Y9, Y8, Y9
+	VEXTRACTF128 $0x01, Y9, X8
+	VADDPS       X9, X8, X8
+	VHADDPS      X8, X8, X8
+	VHADDPS      X8, X8, X8
+	VMOVSS       X8, (AX)(BX*4)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JL           l40
+	VZEROUPPER
+	RET

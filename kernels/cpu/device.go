@@ -4,6 +4,8 @@ package cpu
 import (
 	"cmp"
 	"runtime"
+	"strings"
+	"sync"
 
 	"github.com/klauspost/cpuid/v2"
 
@@ -31,8 +33,21 @@ func NewPlain(threads int) *Device { return &Device{parallel.Threads(threads), &
 // Info implements kernels.Device. The driver is the instruction set in use.
 func (d *Device) Info() kernels.Info {
 	name := cmp.Or(cpuid.CPU.BrandName, runtime.GOARCH)
-	return kernels.Info{ID: "cpu", Kind: "cpu", Name: name, Driver: d.loops.name, Threads: d.threads}
+	return kernels.Info{
+		ID: "cpu", Kind: "cpu", Name: name, Driver: d.loops.name, Threads: d.threads,
+		Cores: max(runtime.NumCPU()/max(cpuid.CPU.ThreadsPerCore, 1), 1), Vectors: vectorInstructions(),
+	}
 }
+
+var vectorInstructions = sync.OnceValue(func() string {
+	var names []string
+	for _, set := range []cpuid.FeatureID{cpuid.SSE42, cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.AVX512F, cpuid.ASIMD, cpuid.SVE} {
+		if cpuid.CPU.Has(set) {
+			names = append(names, set.String())
+		}
+	}
+	return strings.Join(names, ", ")
+})
 
 // Close implements kernels.Device.
 func (d *Device) Close() error { return nil }

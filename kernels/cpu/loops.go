@@ -22,6 +22,10 @@ type loops struct {
 	bestBins func(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32)
 
 	partition func(rows, scratch []int32, column *kernels.Column, split kernels.Split) int
+
+	// These serve exercises, whose last bits may differ.
+	saxpy       func(out []float32, factor float32, x, y []float32)
+	rowProducts func(out, matrix, x []float32)
 }
 
 var plainLoops = loops{
@@ -40,6 +44,8 @@ var plainLoops = loops{
 	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules) {
 		addConstrainedGains(to, histogram, low, allowed, rules, new([panelLanes]int), kernels.Unbounded)
 	},
-	bestBins:  bestBins,
-	partition: partition,
+	bestBins:    bestBins,
+	partition:   partition,
+	saxpy:       saxpy,
+	rowProducts: rowProducts,
 }

@@ -111,6 +111,11 @@ var simdLoops = loops{
 		copy(rows[inside:], scratch)
 		return inside
 	},
+
+	saxpy: func(out []float32, factor float32, x, y []float32) {
+		saxpyAVX2(&out[0], &x[0], &y[0], len(out), factor)
+	},
+	rowProducts: func(out, matrix, x []float32) { rowProductsAVX2(&out[0], &matrix[0], &x[0], len(out)) },
 }
 
 // The routines by bin width, and then by cell width.

@@ -9,6 +9,8 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"os"
+	"regexp"
 	"runtime"
 
 	"gorgonia.org/cu"
@@ -53,16 +55,29 @@ func List() ([]kernels.Info, error) {
 func describe(n int) kernels.Info {
 	device, driver := cu.Device(n), cu.Version()
 	info := kernels.Info{ID: fmt.Sprintf("gpu:%d", n), Kind: "gpu", Driver: fmt.Sprintf("CUDA %d.%d", driver/1000, driver%1000/10)}
-	var nameErr, memoryErr error
+	var nameErr, memoryErr, countErr error
 	info.Name, nameErr = device.Name()
 	info.MemoryBytes, memoryErr = device.TotalMem()
+	info.Multiprocessors, countErr = device.Attribute(cu.MultiprocessorCount)
 	major, minor, err := device.ComputeCapability()
-	if err := errors.Join(nameErr, memoryErr, err); err != nil {
+	info.Capability, info.DriverVersion = fmt.Sprintf("%d.%d", major, minor), driverVersion()
+	if err := errors.Join(nameErr, memoryErr, countErr, err); err != nil {
 		info.Problem = fmt.Sprintf("the driver cannot describe it (%v); check nvidia-smi", err)
 	} else {
 		info.Problem = unfit(driver, 10*major+minor)
 	}
 	return info
+}
+
+var driverLibrary = regexp.MustCompile(`libcuda\.so\.(\d+\.[\d.]+)`)
+
+// driverVersion reads the name of the loaded library, since the driver's API does not tell its own version.
+func driverVersion() string {
+	loaded, _ := os.ReadFile("/proc/self/maps")
+	if match := driverLibrary.FindSubmatch(loaded); match != nil {
+		return string(match[1])
+	}
+	return ""
 }
 
 // unfit says why a driver or a compute capability will not do, if it will not.
@@ -79,7 +94,7 @@ func unfit(driver, capability int) string {
 // Open starts a GPU and loads the kernels. Threads are for the host's share of a fit.
 func Open(n, threads int) (*Device, error) {
 	d := &Device{info: describe(n), device: cu.Device(n), modules: modules{loaded: map[*string]*module{}}}
-	d.info.Threads = threads
+	d.info.Threads, d.multiprocessors = threads, d.info.Multiprocessors
 	if d.info.Problem != "" {
 		return nil, fmt.Errorf("cannot use %s: %s", d.info.ID, d.info.Problem)
 	}
@@ -101,9 +116,6 @@ func Open(n, threads int) (*Device, error) {
 func (d *Device) loadKernels() error {
 	boosting, err := d.modules.load(&boostingPTX)
 	if err != nil {
-		return err
-	}
-	if d.multiprocessors, err = d.device.Attribute(cu.MultiprocessorCount); err != nil {
 		return err
 	}
 	if err := errors.Join(allowSharedBytes(boosting.functions["sum_histograms"], windowBytes), keepFreedBytes(d.device, keptBytes)); err != nil {

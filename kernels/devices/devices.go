@@ -35,6 +35,9 @@ func Resolve(ctx context.Context, name string) (kernels.Info, error) {
 	return Choose(List(ctx), name)
 }
 
+// IsAuto reports whether a name leaves the choice of device to Podium.
+func IsAuto(name string) bool { return strings.EqualFold(name, "auto") }
+
 // Choose is Resolve for a caller that already has the List.
 func Choose(all []kernels.Info, name string) (kernels.Info, error) {
 	name = strings.ToLower(name)

@@ -1,4 +1,4 @@
-// This program writes the AVX2 twins of the loops in plain_rows.go and plain_bins.go.
+// This program writes the AVX2 twins of the loops in plain_rows.go, plain_bins.go and exercise.go.
 package main
 
 import . "github.com/mmcloughlin/avo/build"
@@ -23,5 +23,7 @@ func main() {
 	addGains(0)
 	addGains(1)
 	bestBins()
+	saxpy()
+	rowProducts()
 	Generate()
 }
