@@ -62,12 +62,12 @@ func (s *server) blendable(ctx context.Context, c *store.Competition, ids []int6
 			return nil, err
 		case run.CompetitionID != c.ID:
 			return nil, invalid("run %d belongs to another competition", id)
-		case run.State != store.Finished:
-			return nil, run.ErrUnfinished()
+		case run.CheckPredicted() != nil:
+			return nil, run.CheckPredicted()
 		case run.FoldScheme.Hash != first.FoldScheme.Hash:
 			return nil, invalid("a blend's runs must share their folds, but run %d is on %q and run %d on %q",
 				first.ID, first.FoldScheme.Name, id, run.FoldScheme.Name)
-		case c.Data.Test != "" && (run.File(store.TestFile) == "" || run.Data.Test != c.Data.Test):
+		case c.Data.Test != "" && (run.File(store.TestFile) == "" || !run.Data.SameTestRows(c.Data)):
 			return nil, invalid("run %d has no predictions for the competition's present test file; leave it out, or make it again", id)
 		}
 	}

@@ -88,6 +88,7 @@ func TestABlendIsARunThatOutlivesItsMembers(t *testing.T) {
 	for _, member := range []int64{first.ID, second.ID, third.ID} {
 		s.must(s.try(fmt.Sprintf("DELETE /runs/%d", member), nil, nil))
 	}
+	s.must(s.try("DELETE /trash", nil, nil))
 	for i, id := range blends {
 		run := s.ended(id, store.Finished)
 		members := run.Blend.Members
@@ -117,6 +118,7 @@ func TestABlendIsARunThatOutlivesItsMembers(t *testing.T) {
 	for _, id := range blends {
 		s.must(s.try(fmt.Sprintf("DELETE /runs/%d", id), nil, nil))
 	}
+	s.must(s.try("DELETE /trash", nil, nil))
 	if left := s.storedFiles(); left != filesBefore+1 {
 		t.Errorf("%d files are left, want the competition's %d and the second scheme", left, filesBefore)
 	}

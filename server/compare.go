@@ -72,7 +72,7 @@ func differences(runs []*store.Run) []string {
 	note("origin", slices.ContainsFunc(runs, untrained) && differ(runs, func(run *store.Run) any { return run.Fingerprint }))
 	note("data", differ(runs, func(run *store.Run) any {
 		d := run.Data
-		return []any{d.Train, d.ID, d.Targets, d.Task, d.Metric, d.Kinds, d.LeftOut}
+		return []any{d.Train, d.Extra, d.ID, d.Targets, d.Task, d.Metric, d.Kinds, d.LeftOut}
 	}))
 	note("folds", differ(runs, func(run *store.Run) any { return run.FoldScheme.Hash }))
 	// An automatic value that follows from other data or folds is an effect, so only what was asked for counts.
@@ -88,7 +88,11 @@ func differences(runs []*store.Run) []string {
 func parameterDifferences(runs []*store.Run, resolved bool) []api.ParameterDifference {
 	settings := make([]map[string]any, len(runs))
 	for i, run := range runs {
-		settings[i] = params.Default().Map()
+		defaults := params.Default()
+		if run.Params["trainer"] == params.KNN {
+			defaults.Trainer = params.KNN
+		}
+		settings[i] = defaults.Map()
 		maps.Copy(settings[i], run.Params)
 		if resolved {
 			maps.Copy(settings[i], run.Report.ResolvedParams)
@@ -99,9 +103,9 @@ func parameterDifferences(runs []*store.Run, resolved bool) []api.ParameterDiffe
 		values := make([]any, len(runs))
 		var trained []any
 		for i, run := range runs {
-			if !untrained(run) {
-				values[i] = settings[i][definition.Name]
-				trained = append(trained, values[i])
+			// A run has no value for the parameters of another trainer.
+			if value, applies := settings[i][definition.Name]; applies && !untrained(run) {
+				values[i], trained = value, append(trained, value)
 			}
 		}
 		// As text, a default of 1 equals the 1.0 that JSON gave back.

@@ -54,17 +54,36 @@ func (s *server) queueRuns(ctx context.Context, competition int64, request api.N
 
 // checkPoint refuses parameters that do not suit a competition.
 func checkPoint(c *store.Competition, point params.Params) error {
-	var columns []string
-	for _, column := range c.Survey.Columns {
-		columns = append(columns, column.Name)
+	outline := outlineOf(c)
+	for _, run := range point.Runs() {
+		for _, name := range outline.RunColumns(run) {
+			if table.Find(outline.Columns, name) >= 0 {
+				return invalid("the predictions of run %d would be the column %q, which train already has", run, name)
+			}
+			outline.Columns, outline.Kinds[name] = append(outline.Columns, name), table.Numeric
+		}
 	}
-	if err := trainer.CheckParams(point, c.Data.Task, c.Data.Classes, columns); err != nil {
+	if err := outline.Check(point); err != nil {
 		return invalid("%w", err)
+	}
+	if point.PseudoLabelWeight > 0 && c.Data.Test == "" {
+		return invalid("pseudo_label_weight labels the rows of test, and the competition has no test file")
 	}
 	if table.Find(c.Data.LeftOut, point.BaselineColumn) >= 0 {
 		return invalid("baseline_column is added to every prediction, but test has no column %q", point.BaselineColumn)
 	}
 	return nil
+}
+
+func outlineOf(c *store.Competition) trainer.Outline {
+	outline := trainer.Outline{
+		Task: c.Data.Task, Targets: c.Data.Targets, Classes: c.Data.Classes,
+		Kinds: map[string]table.Kind{}, Outcomes: slices.Concat(c.Data.Targets, c.Data.LeftOut),
+	}
+	for _, column := range c.Survey.Columns {
+		outline.Columns, outline.Kinds[column.Name] = append(outline.Columns, column.Name), column.Kind
+	}
+	return outline
 }
 
 func runAt(run store.Run, point params.Params, device kernels.Info) *store.Run {

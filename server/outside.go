@@ -67,7 +67,7 @@ func (s *server) openFolds(ctx context.Context, competition int64, request api.N
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	dataset, err := trainer.NewDataset(train, trainer.Spec{Target: c.Data.Targets[0], Task: c.Data.Task, Metric: c.Data.Metric})
+	dataset, err := trainer.NewDataset(train, trainer.Spec{Targets: c.Data.Targets, Task: c.Data.Task, Metric: c.Data.Metric})
 	return &run, dataset, splits, err
 }
 

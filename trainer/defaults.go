@@ -43,7 +43,10 @@ func (d *Dataset) resolve(p params.Params, validates bool) params.Params {
 			set()
 		}
 	}
-	d.resolveLoss(&p)
+	if d.resolveLoss(&p); p.Trainer == params.KNN {
+		p.LossFunction = ""
+		return p.Resolved()
+	}
 	fill("depth", func() {
 		if p.GrowPolicy != params.Lossguide {
 			p.Depth = 6

@@ -2,19 +2,17 @@ package trainer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	"podium/kernels"
-	"podium/kernels/forest"
-	"podium/trainer/boost"
-	"podium/trainer/features"
 	"podium/trainer/folds"
 	"podium/trainer/metric"
-	"podium/trainer/model"
 	"podium/trainer/params"
+	"podium/trainer/table"
 )
 
 // Options say where and how to fit.
@@ -24,73 +22,101 @@ type Options struct {
 	// Threads are for the work around the device. Not positive means all.
 	Threads  int
 	Progress func(Progress)
-}
-
-var links = map[string]model.Link{
-	params.Logloss: model.Logistic, params.MultiClass: model.Softmax,
-	params.Poisson: model.Exponential, params.Tweedie: model.Exponential,
-}
-
-// A fitting is one call of Fit.
-type fitting struct {
-	*Dataset
-	*setting
-	Options
-	split folds.Split
-	// input lacks the columns, which differ from seed to seed.
-	input boost.Input
-	fit   Fit
-	// raw sums the validation rows' raw scores over the seeds.
-	raw []float64
+	// Scheme is what made the split. Extra rows keep to its groups, or to its order in time.
+	Scheme folds.Scheme
+	// Unlabelled holds the rows that pseudo_label_weight is about.
+	Unlabelled *table.Table
+	// Checkpoint, if set, is offered the state of a call of Fit or Refit several times a second. It may call save before it returns.
+	Checkpoint func(save func() ([]byte, error)) error
+	// Resume, if set, is a checkpoint of the same call, from any device. The result is then what that call would have given.
+	Resume []byte
 }
 
 // Fit trains on a split's training rows, and stops early on its validation rows if it has any.
 func (d *Dataset) Fit(ctx context.Context, split folds.Split, options Options) (*Fit, error) {
-	start := time.Now()
-	s, err := d.newSetting(options.Params)
+	return d.fit(ctx, split, options, nil)
+}
+
+// fit takes each target's rounds from iterations, unless that is nil.
+func (d *Dataset) fit(ctx context.Context, split folds.Split, options Options, iterations []int) (*Fit, error) {
+	start, validates := time.Now(), len(split.Valid) > 0
+	if err := d.outline().Check(options.Params); err != nil {
+		return nil, err
+	}
+	if options.Params.PseudoLabelWeight > 0 && options.Unlabelled == nil {
+		return nil, errors.New("pseudo_label_weight needs a test table to label")
+	}
+	notices := slices.Concat(options.Params.Notices(), d.idleParams(options.Params, validates))
+	options.Params = d.resolve(options.Params, validates)
+	c, err := newCourse(options, len(d.Targets))
 	if err != nil {
 		return nil, err
 	}
-	f := &fitting{Dataset: d, setting: s, Options: options, split: split}
-	f.fit.Notices = slices.Concat(options.Params.Notices(), d.idleParams(options.Params, len(split.Valid) > 0))
-	f.Params = d.resolve(options.Params, len(split.Valid) > 0)
-	f.fit.Params, f.fit.Model = f.Params, f.newModel()
-	if err := f.chooseRows(); err != nil {
-		return nil, err
-	}
-	for seed := range f.Params.SeedCount {
-		if err := f.addMember(ctx, seed); err != nil {
+	all := d.newLesson(split, options)
+	fits := make([]*Fit, len(d.Targets))
+	for target := range fits {
+		one := all
+		if one.Dataset = all.only(target); iterations != nil {
+			one.params.Iterations = iterations[target]
+		}
+		if fits[target], err = c.fitTarget(ctx, one); err != nil && len(fits) > 1 {
+			return nil, fmt.Errorf("target %q: %w", d.Targets[target], err)
+		} else if err != nil {
 			return nil, err
 		}
 	}
-	f.fit.Trees = (f.fit.Trees + f.Params.SeedCount/2) / f.Params.SeedCount
-	f.score()
-	f.fit.Seconds.Total = time.Since(start).Seconds()
-	return &f.fit, nil
+	fit := joinTargets(fits)
+	fit.Notices, fit.Model.Runs = slices.Concat(notices, fit.Notices), options.Params.Runs()
+	if fit.Score = math.NaN(); validates {
+		truth := d.Truth(split.Valid)
+		fit.Model.Thresholds = d.Metric.FitThresholds(d.Task, truth, fit.Valid)
+		fit.TargetScores = d.Metric.ScoreEach(d.Task, truth, fit.Valid, nil, fit.Model.Thresholds)
+		fit.Score = metric.Mean(fit.TargetScores)
+	}
+	fit.Seconds.Total = time.Since(start).Seconds()
+	return fit, nil
+}
+
+// RefitAfter is Refit for the folds' own fits.
+func (d *Dataset) RefitAfter(ctx context.Context, fits []*Fit, options Options) (*Fit, error) {
+	var trees []int
+	for _, fit := range fits {
+		trees = append(trees, fit.TargetTrees...)
+	}
+	return d.Refit(ctx, fits[0].Params, trees, options)
 }
 
 // Refit trains on all rows, for as many rounds as the folds kept and a tenth more for the extra rows.
+// With several targets, foldTrees has each fold's TargetTrees in turn.
 func (d *Dataset) Refit(ctx context.Context, resolved params.Params, foldTrees []int, options Options) (*Fit, error) {
-	total := 0
-	for _, trees := range foldTrees {
-		total += trees
-	}
-	options.Params = resolved
+	var iterations []int
 	if resolved.EarlyStoppingRounds > 0 {
-		options.Params.Iterations = max(total*11/10/len(foldTrees), 1)
+		iterations = make([]int, len(d.Targets))
+		for i, trees := range foldTrees {
+			iterations[i%len(iterations)] += trees
+		}
+		for target, total := range iterations {
+			iterations[target] = max(total*11/10/(len(foldTrees)/len(iterations)), 1)
+		}
+		resolved.Iterations = slices.Max(iterations)
 	}
-	options.Params.EarlyStoppingRounds, options.Params.EvalMetric = 0, ""
-	all, err := folds.Holdout(0, 0, d.Task, d.Target)
+	// Each fit chooses its own number of neighbours, unless one was asked for.
+	resolved.EarlyStoppingRounds, resolved.EvalMetric, resolved.KNNNeighbors = 0, "", options.Params.KNNNeighbors
+	options.Params = resolved
+	all, err := d.Holdout(0, 0)
 	if err != nil {
 		return nil, err
 	}
-	return d.Fit(ctx, all, options)
+	return d.fit(ctx, all, options, iterations)
 }
 
 // idleParams names the settings that this fit gives nothing to act on.
 func (d *Dataset) idleParams(p params.Params, validates bool) (notices []string) {
 	if !validates && (p.EarlyStoppingRounds > 0 || p.EvalMetric != "") {
 		notices = append(notices, "no rows are held out, so nothing stops early")
+	}
+	if d.extended == nil && p.ExtraWeight != 0 && p.ExtraWeight != params.Default().ExtraWeight {
+		notices = append(notices, "extra_weight changes nothing: there are no extra rows")
 	}
 	if p.MultiStrategy == params.OneOutputPerTree && d.Task != metric.Multiclass && p.LossFunction != params.MultiClass {
 		notices = append(notices, "multi_strategy changes nothing: the model has one output")
@@ -99,130 +125,4 @@ func (d *Dataset) idleParams(p params.Params, validates bool) (notices []string)
 		notices = append(notices, fmt.Sprintf("leaf_estimation_iterations changes nothing: one step is exact for %s", p.LossFunction))
 	}
 	return notices
-}
-
-func (f *fitting) newModel() *model.Model {
-	m := &model.Model{
-		Task: f.Task, Target: f.Dataset.target, ID: f.id, Classes: f.Classes, Columns: f.columns,
-		Link: model.Identity, Log1p: f.Params.TargetTransform == params.Log1p,
-	}
-	if link, ok := links[f.Params.LossFunction]; ok {
-		m.Link = link
-	}
-	if f.baseline != nil {
-		m.Baseline = f.Table.Column(f.Params.BaselineColumn).Name
-	}
-	return m
-}
-
-// chooseRows drops the training rows without weight, which must not shape any feature either.
-func (f *fitting) chooseRows() error {
-	if f.weights != nil {
-		f.split.Train = slices.DeleteFunc(slices.Clone(f.split.Train), func(row int32) bool { return f.weights[row] == 0 })
-		if len(f.split.Train) == 0 {
-			return fmt.Errorf("weight_column %q is 0 in every training row", f.Params.WeightColumn)
-		}
-	}
-	rows, target := f.split.Train, f.setting.target
-	if len(rows) < f.Table.Rows {
-		rows = slices.Concat(rows, f.split.Valid)
-		target = pick(target, rows)
-	}
-	f.input = boost.Input{
-		Rows: len(rows), TrainRows: len(f.split.Train), Classes: len(f.Classes),
-		Target: target, Weight: f.rowWeights(&f.Params, f.setting, f.split.Train, rows), Baseline: pick(f.baseline, rows),
-	}
-	return nil
-}
-
-func (f *fitting) addMember(ctx context.Context, seed int) error {
-	start, p, input := time.Now(), f.Params, f.input
-	p.RandomSeed += seed
-	encoder, columns := f.source.Learn(&features.Lesson{
-		Columns: f.columns, Target: f.setting.target, Classes: len(f.Classes), Train: f.split.Train, Valid: f.split.Valid,
-		Combinable: f.constraints.combinable(), Params: &p, Threads: f.Threads,
-	})
-	f.constraints.apply(encoder, columns)
-	input.Columns = columns
-	f.fit.Seconds.Bin += time.Since(start).Seconds()
-
-	options, watch := boost.Options{Params: p}, f.newWatch()
-	if watch != nil {
-		options.Evaluate = watch.evaluate
-	}
-	if f.Progress != nil {
-		options.Progress = func(rounds int, train, valid []float64) {
-			f.Progress(Progress{Trees: seed*p.Iterations + rounds, MaxTrees: p.SeedCount * p.Iterations, Train: train, Valid: watch.curveOr(valid)})
-		}
-	}
-	result, err := boost.Train(ctx, f.Device, input, options)
-	if err != nil {
-		return err
-	}
-	f.fit.Seconds.Transfer += result.Transfer.Seconds()
-	f.fit.Seconds.Boost += result.Boost.Seconds()
-	f.fit.Trees, f.fit.DeviceBytes = f.fit.Trees+result.Rounds, max(f.fit.DeviceBytes, result.DeviceBytes)
-
-	member := model.Member{Encoder: encoder, Bias: result.Bias, Trees: result.Trees}
-	f.fit.Model.Members = append(f.fit.Model.Members, member)
-	if seed == 0 {
-		f.fit.Curve, f.fit.Features = Curve{Name: p.LossFunction, Train: result.TrainLoss, Valid: watch.curveOr(result.ValidLoss)}, report(member)
-		if watch != nil {
-			f.fit.Curve.Name = watch.metric.Title
-		}
-	}
-	f.addRawScores(member, columns)
-	return nil
-}
-
-// addRawScores predicts the validation rows from their bins, with the arithmetic of Model.Raw.
-func (f *fitting) addRawScores(member model.Member, columns []kernels.Column) {
-	if len(f.split.Valid) == 0 {
-		return
-	}
-	start, valid, bins := time.Now(), make([]kernels.Column, len(columns)), make([]int, len(columns))
-	for i, column := range columns {
-		if column.Narrow != nil {
-			column.Narrow = column.Narrow[f.input.TrainRows:]
-		} else {
-			column.Wide = column.Wide[f.input.TrainRows:]
-		}
-		valid[i], bins[i] = column, column.Bins
-	}
-	scores := forest.Compile(member.Trees, bins, len(member.Bias)).Predict(valid, len(f.split.Valid), member.Bias, f.Threads)
-	for i, earlier := range f.raw {
-		scores[i] += earlier
-	}
-	f.raw = scores
-	f.fit.Seconds.Predict += time.Since(start).Seconds()
-}
-
-func (f *fitting) score() {
-	if f.fit.Score = math.NaN(); len(f.split.Valid) == 0 {
-		return
-	}
-	for i := range f.raw {
-		if f.raw[i] /= float64(f.Params.SeedCount); f.baseline != nil {
-			f.raw[i] += f.baseline[f.split.Valid[i]]
-		}
-	}
-	f.fit.Valid = f.fit.Model.FromRaw(f.raw)
-	truth := pick(f.Target, f.split.Valid)
-	f.fit.Model.Thresholds = f.Metric.FitThresholds(f.Task, truth, f.fit.Valid)
-	f.fit.Score = f.Metric.ScoreWith(f.Task, truth, f.fit.Valid, nil, f.fit.Model.Thresholds)
-}
-
-func report(member model.Member) []FeatureReport {
-	gains, total := member.Gains(), 0.0
-	for _, gain := range gains {
-		total += gain
-	}
-	reports := make([]FeatureReport, len(gains))
-	for i, feature := range member.Encoder.Features {
-		reports[i] = FeatureReport{Name: feature.Name, Kind: feature.Kind, Bins: feature.Bins, Borders: feature.Borders}
-		if total > 0 {
-			reports[i].Importance = gains[i] / total
-		}
-	}
-	return reports
 }

@@ -26,13 +26,14 @@ func (d *Dataset) OutOfFold(splits []folds.Split, valid []metric.Predictions) (O
 			o.Rows, o.Predictions.Values = append(o.Rows, int32(row)), append(o.Predictions.Values, values...)
 		}
 	}
-	truth := pick(d.Target, o.Rows)
+	truth := d.Truth(o.Rows)
 	o.Thresholds = d.Metric.FitThresholds(d.Task, truth, o.Predictions)
-	o.Score = d.Metric.ScoreWith(d.Task, truth, o.Predictions, nil, o.Thresholds)
+	o.TargetScores = d.Metric.ScoreEach(d.Task, truth, o.Predictions, nil, o.Thresholds)
+	o.Score = metric.Mean(o.TargetScores)
 
 	var sum, squares, defined float64
 	for fold, split := range splits {
-		score := d.Metric.ScoreWith(d.Task, pick(d.Target, split.Valid), valid[fold], nil, o.Thresholds)
+		score := d.Metric.ScoreWith(d.Task, d.Truth(split.Valid), valid[fold], nil, o.Thresholds)
 		if o.FoldScores = append(o.FoldScores, score); !math.IsNaN(score) {
 			// Measuring from the overall score keeps the squares small.
 			sum, squares, defined = sum+score-o.Score, squares+float64((score-o.Score)*(score-o.Score)), defined+1

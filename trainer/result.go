@@ -15,8 +15,12 @@ type Fit struct {
 	Valid metric.Predictions `json:"-"`
 	// Score is the dataset's metric on the validation rows, or NaN when there are none.
 	Score float64 `json:"-"`
-	// Trees counts the boosting rounds that were kept. With several seeds it is their mean.
-	Trees       int             `json:"trees"`
+	// TargetScores holds each target's, of which Score is the mean.
+	TargetScores []float64 `json:"-"`
+	// Trees counts the boosting rounds that were kept, as a mean over seeds and targets. TargetTrees has each target's.
+	Trees       int   `json:"trees"`
+	TargetTrees []int `json:"-"`
+	// Curve is that of the first target and seed.
 	Curve       Curve           `json:"curve"`
 	Features    []FeatureReport `json:"features"`
 	Seconds     Seconds         `json:"seconds"`
@@ -55,7 +59,7 @@ type Seconds struct {
 
 // Progress is how far a fit has come.
 type Progress struct {
-	// Trees and MaxTrees count rounds over all seeds.
+	// Trees and MaxTrees count rounds over all seeds and targets.
 	Trees, MaxTrees int
 	// Train and Valid are the current seed's whole curves so far.
 	Train, Valid []float64
@@ -71,6 +75,8 @@ type OutOfFold struct {
 	// Score is the metric over all of Rows, and Spread the standard deviation of FoldScores.
 	Score, Spread float64
 	FoldScores    []float64
+	// TargetScores holds each target's score over all of Rows.
+	TargetScores []float64
 }
 
 // Add adds a share of another fit's seconds.

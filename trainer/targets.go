@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"podium/kernels"
+	"podium/trainer/metric"
 	"podium/trainer/params"
 )
 
@@ -21,7 +22,7 @@ func (d *Dataset) transformedTarget(p params.Params) ([]float64, error) {
 		if counts {
 			needs = "the " + p.LossFunction + " loss cannot fit one below 0"
 		}
-		return nil, fmt.Errorf("row %d has the target %v, and %s", row+1, d.Target[row], needs)
+		return nil, fmt.Errorf("%s has the target %v, and %s", d.rowName(row), d.Target[row], needs)
 	}
 	if p.TargetTransform != params.Log1p {
 		return d.Target, nil
@@ -71,13 +72,4 @@ func (d *Dataset) rowWeights(p *params.Params, s *setting, train, rows []int32) 
 }
 
 // pick returns the values of some rows, or nil if there are no values.
-func pick(values []float64, rows []int32) []float64 {
-	if values == nil {
-		return nil
-	}
-	picked := make([]float64, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
-}
+func pick(values []float64, rows []int32) []float64 { return metric.Pick(values, 1, rows) }

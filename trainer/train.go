@@ -7,8 +7,6 @@ import (
 
 	"podium/kernels/parallel"
 	"podium/trainer/folds"
-	"podium/trainer/metric"
-	"podium/trainer/model"
 )
 
 // One fit on up to SmallGPUCells cells leaves most of a GPU idle, so FitsAtOnce of them run side by side.
@@ -17,41 +15,37 @@ const (
 	FitsAtOnce    = 5
 )
 
-// Train fits each split, and returns one fit for them all: the average of their models, or with refit a
-// model of all rows; their out-of-fold score; and the first split's curves and features.
+// Train fits each split and then, if the parameters say so, all rows. It returns what Combine makes of those fits.
 func (d *Dataset) Train(ctx context.Context, splits []folds.Split, options Options) (*Fit, error) {
 	start := time.Now()
+	// One checkpoint cannot hold several fits.
+	options.Checkpoint, options.Resume = nil, nil
 	fits, err := d.fitAll(ctx, splits, options)
-	if err != nil {
-		return nil, err
-	}
-	all := *fits[0]
-	if len(fits) > 1 {
-		if err := d.combine(&all, splits, fits); err != nil {
-			return nil, err
-		}
+	if err != nil || len(splits[0].Valid) == 0 {
+		return fits[0], err
 	}
 	// Fits that ran side by side share the time that passed.
-	all.Seconds = Seconds{}
 	var busy float64
-	var trees []int
 	for _, fit := range fits {
-		busy, trees = busy+fit.Seconds.Total, append(trees, fit.Trees)
+		busy += fit.Seconds.Total
 	}
 	for _, fit := range fits {
-		all.Seconds.Add(fit.Seconds, min(time.Since(start).Seconds()/busy, 1))
+		own := fit.Seconds
+		fit.Seconds = Seconds{}
+		fit.Seconds.Add(own, min(time.Since(start).Seconds()/busy, 1))
 	}
-
-	if options.Params.Refit && len(splits[0].Valid) > 0 {
-		refit, err := d.Refit(ctx, all.Params, trees, options)
+	if options.Params.Refit {
+		refit, err := d.RefitAfter(ctx, fits, options)
 		if err != nil {
 			return nil, err
 		}
-		refit.Model.Thresholds = all.Model.Thresholds
-		all.Model, all.Trees = refit.Model, refit.Trees
-		all.Seconds.Add(refit.Seconds, 1)
+		fits = append(fits, refit)
 	}
-	return &all, nil
+	all, _, err := d.Combine(splits, fits)
+	if err == nil && options.Params.Refit {
+		all.Trees = fits[len(splits)].Trees
+	}
+	return all, err
 }
 
 func (d *Dataset) fitAll(ctx context.Context, splits []folds.Split, options Options) ([]*Fit, error) {
@@ -82,17 +76,4 @@ func (d *Dataset) fitAll(ctx context.Context, splits []folds.Split, options Opti
 		}
 	})
 	return fits, context.Cause(ctx)
-}
-
-func (d *Dataset) combine(all *Fit, splits []folds.Split, fits []*Fit) error {
-	var models []*model.Model
-	var valid []metric.Predictions
-	all.Trees = 0
-	for _, fit := range fits {
-		models, valid, all.Trees = append(models, fit.Model), append(valid, fit.Valid), all.Trees+fit.Trees
-	}
-	scored, err := d.OutOfFold(splits, valid)
-	all.Model, all.Trees = model.Average(models...), (all.Trees+len(fits)/2)/len(fits)
-	all.Valid, all.Score, all.Model.Thresholds = scored.Predictions, scored.Score, scored.Thresholds
-	return err
 }

@@ -6,11 +6,76 @@ import (
 	"slices"
 
 	"podium/trainer/metric"
+	"podium/trainer/model"
 	"podium/trainer/params"
+	"podium/trainer/recipe"
 	"podium/trainer/table"
 )
 
-// CheckParams returns what a fit would refuse in some parameters, as far as that shows without the rows.
+// An Outline is what is known of a dataset without its rows.
+type Outline struct {
+	Task             metric.Task
+	Targets, Classes []string
+	Columns          []string
+	// Kinds has those of the columns, as far as they are known.
+	Kinds map[string]table.Kind
+	// Outcomes lists the columns that are unknown at prediction, the targets among them.
+	Outcomes []string
+}
+
+func (d *Dataset) outline() Outline {
+	kinds := make(map[string]table.Kind, len(d.Table.Columns))
+	for _, column := range d.Table.Columns {
+		kinds[column.Name] = column.Kind
+	}
+	return Outline{Task: d.Task, Targets: d.allTargets, Classes: d.Classes, Columns: d.Table.Names(), Kinds: kinds, Outcomes: d.outcomes}
+}
+
+// RunColumns names the columns that hold a run's predictions.
+func (o Outline) RunColumns(run int64) []string {
+	return model.RunColumns(run, o.Targets, o.Task, o.Classes)
+}
+
+func (o Outline) schema(target string) recipe.Schema {
+	kinds := make(map[string]table.Kind, len(o.Columns))
+	for _, name := range o.Columns {
+		kinds[name] = o.Kinds[name]
+	}
+	return recipe.Schema{Kinds: kinds, Target: target, Outcomes: o.Outcomes}
+}
+
+// Check returns what a fit would refuse in some parameters, as far as that shows without the rows.
+func (o Outline) Check(p params.Params) error {
+	switch {
+	case len(o.Targets) > 1 && p.LossFunction == params.MultiClass:
+		return errors.New("several binary targets take the loss_function Logloss, not MultiClass")
+	case len(o.Targets) > 1 && p.BaselineColumn != "":
+		return errors.New("baseline_column holds one score a row, and several targets need one each; use baseline_run")
+	case p.PseudoLabelWeight > 0 && len(p.Runs()) > 0:
+		return errors.New("pseudo-labels cannot be used with feature_runs or baseline_run: that run's predictions for test have seen every fold's targets")
+	}
+	for _, run := range p.Runs() {
+		for _, name := range o.RunColumns(run) {
+			if !slices.Contains(o.Columns, name) {
+				return fmt.Errorf("there is no column %q for the predictions of run %d, which only a run on the server is given", name, run)
+			}
+		}
+	}
+	columns := o.Columns
+	if p.Recipe != "" {
+		steps, err := recipe.Parse(p.Recipe)
+		if err == nil {
+			err = steps.Check(o.schema(o.Targets[0]))
+		}
+		if err != nil {
+			return fmt.Errorf("recipe: %w", err)
+		}
+		columns = slices.Concat(columns, steps.Names())
+	}
+	return CheckParams(p, o.Task, o.Classes, columns)
+}
+
+// CheckParams is the part of Outline.Check that is about one target and columns that exist.
 func CheckParams(p params.Params, task metric.Task, classes, columns []string) error {
 	classifies := p.LossFunction == params.Logloss || p.LossFunction == params.MultiClass
 	weighsClasses := !p.ClassWeights.Empty() || p.AutoClassWeights != params.NoClassWeights || p.ScalePosWeight != 1
@@ -58,38 +123,11 @@ func CheckParams(p params.Params, task metric.Task, classes, columns []string) e
 	return nil
 }
 
-// Check returns what Fit would refuse in some parameters.
+// Check returns what Fit would refuse in some parameters, short of making a recipe's columns.
 func (d *Dataset) Check(p params.Params) error {
-	_, err := d.newSetting(p)
+	err := d.outline().Check(p)
+	for target := 0; target < len(d.Targets) && err == nil && p.Recipe == ""; target++ {
+		_, err = d.only(target).newSetting(p)
+	}
 	return err
-}
-
-// A setting is what parameters ask of a dataset's columns, before any rows are chosen.
-type setting struct {
-	// target is transformed, and weights leave out class weights.
-	target, weights, baseline []float64
-	columns                   []string
-	constraints               constraints
-}
-
-func (d *Dataset) newSetting(p params.Params) (*setting, error) {
-	if err := CheckParams(p, d.Task, d.Classes, d.Table.Names()); err != nil {
-		return nil, err
-	}
-	s := &setting{columns: slices.Clone(d.candidates)}
-	var errs [4]error
-	for _, name := range []string{p.WeightColumn, p.BaselineColumn} {
-		if column := d.Table.Column(name); name != "" && column.Name == d.target {
-			return nil, fmt.Errorf("the target %q cannot also be the weight or the baseline", name)
-		} else if name != "" {
-			s.columns = slices.DeleteFunc(s.columns, func(other string) bool { return other == column.Name })
-		}
-	}
-	s.weights, errs[0] = d.numbers("weight_column", p.WeightColumn, 0)
-	s.baseline, errs[1] = d.numbers("baseline_column", p.BaselineColumn, -1e300)
-	s.target, errs[2] = d.transformedTarget(p)
-	// Positions count the columns that could be features, as they do for the peers.
-	s.constraints, errs[3] = d.newConstraints(p, s.columns)
-	s.columns = slices.DeleteFunc(s.columns, func(name string) bool { return s.constraints.ignored[name] })
-	return s, errors.Join(errs[:]...)
 }

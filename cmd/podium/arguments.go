@@ -3,8 +3,11 @@ package main
 import (
 	"maps"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"podium/kernels"
 	"podium/kernels/devices"
@@ -22,6 +25,24 @@ func parseSettings(texts []string) (map[string]any, error) {
 		maps.Copy(settings, values)
 	}
 	return settings, nil
+}
+
+// settingsFlags adds --set and --recipe, and returns what reads them.
+func settingsFlags(command *cobra.Command, setUsage string) func() (map[string]any, error) {
+	texts := command.Flags().StringArray("set", nil, setUsage)
+	recipe := command.Flags().String("recipe", "", "a `file` of steps that make new columns, one a line")
+	return func() (map[string]any, error) {
+		settings, err := parseSettings(*texts)
+		if err != nil || *recipe == "" {
+			return settings, err
+		}
+		text, err := os.ReadFile(*recipe)
+		if err == nil {
+			text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
+		}
+		settings["recipe"] = strings.ReplaceAll(string(text), "\r\n", "\n")
+		return settings, err
+	}
 }
 
 // handOver runs this command line with the program that can open a device.

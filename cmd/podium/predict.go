@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"podium/trainer/model"
-	"podium/trainer/submission"
 	"podium/trainer/table"
 )
 
@@ -17,6 +19,8 @@ type predictFlags struct {
 	out, device string
 	shap        bool
 	threads     int
+	with        []string
+	runs        map[string]string
 }
 
 func newPredictCommand() *cobra.Command {
@@ -27,7 +31,11 @@ func newPredictCommand() *cobra.Command {
 		Long: `Predict a table's rows with a saved model, matching columns by name.
 
 The result is CSV: the id column if the model has one, then the predicted value, the probability
-of the class that sorts last, or for multiclass the probability of each class.`,
+of the class that sorts last, or for multiclass the probability of each class. With several targets
+there is a column for each.
+
+TABLE is the raw file: the model makes its recipe's columns, and joins the side tables that it was
+trained with, which it looks for beside TABLE.`,
 		Example: "  podium predict model.podium test.csv --out submission.csv",
 		Args:    exactly("MODEL", "TABLE"),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -38,6 +46,8 @@ of the class that sorts last, or for multiclass the probability of each class.`,
 	command.Flags().BoolVar(&flags.shap, "shap", false, "write each column's SHAP value instead of predictions")
 	command.Flags().StringVar(&flags.device, "device", "cpu", "cpu, gpu or gpu:N; starting a GPU pays only for millions of rows")
 	command.Flags().IntVar(&flags.threads, "threads", 0, "the most threads to use (default all cores)")
+	command.Flags().StringArrayVar(&flags.with, "with", nil, "a side table that lies elsewhere, as FILE or as NAME=FILE")
+	command.Flags().StringToStringVar(&flags.runs, "run", nil, "the predictions for TABLE of a run that the model learned from, as ID=FILE")
 	return command
 }
 
@@ -51,9 +61,8 @@ func (f predictFlags) run(command *cobra.Command, modelPath, tablePath string) e
 	if err != nil {
 		return err
 	}
-	options := m.ReadOptions()
-	options.Threads = f.threads
-	t, err := table.Read(tablePath, options)
+	side := func(name string) (string, error) { return f.sideTable(name, filepath.Dir(tablePath)) }
+	t, err := m.Read(tablePath, f.threads, model.Files{Side: side, Run: f.runPredictions})
 	if err != nil {
 		return err
 	}
@@ -71,21 +80,33 @@ func (f predictFlags) run(command *cobra.Command, modelPath, tablePath string) e
 		}
 		return writeResult(command, f.out, func(w io.Writer) error { return contributions.WriteCSV(w, ids) })
 	}
-	predictions, err := m.PredictOn(device, t, f.threads)
+	predictions, err := m.PredictContext(command.Context(), device, t, f.threads)
 	if err != nil {
 		return err
 	}
-	layout := submission.Default(idName(ids), m.Target, m.Task, m.Classes)
-	return writeResult(command, f.out, func(w io.Writer) error {
-		return submission.Write(w, layout, submission.Content{IDs: ids, Predictions: predictions})
-	})
+	return writeResult(command, f.out, func(w io.Writer) error { return model.WritePredictions(w, m.Layout(), ids, predictions) })
 }
 
-func idName(ids *table.Column) string {
-	if ids == nil {
-		return ""
+func (f predictFlags) sideTable(name, folder string) (string, error) {
+	base := filepath.Base(name)
+	for _, given := range f.with {
+		if path, named := strings.CutPrefix(given, base+"="); named || filepath.Base(given) == base {
+			return path, nil
+		}
 	}
-	return ids.Name
+	path := filepath.Join(folder, base)
+	if _, err := os.Stat(path); err != nil {
+		return "", fmt.Errorf("the model needs the side table %s: put it beside the table, or add --with %[1]s=FILE", base)
+	}
+	return path, nil
+}
+
+func (f predictFlags) runPredictions(run int64) (string, error) {
+	if path := f.runs[strconv.FormatInt(run, 10)]; path != "" {
+		return path, nil
+	}
+	return "", fmt.Errorf("the model learned from the predictions of run %d, and needs them for this table too: "+
+		"add --run %[1]d=FILE, with that run's test file or what podium predict gives from its model", run)
 }
 
 // writeResult writes to the file at path, or to standard output if path is empty.

@@ -25,13 +25,13 @@ func newRunCommand() *cobra.Command {
 	flags.StringSliceVar(&request.Devices, "device", nil, "cpu, gpu, gpu:N or auto; a list makes a grid (default auto)")
 	flags.StringVar(&request.FoldScheme, "fold-scheme", "", "a fold scheme's name (default the competition's first)")
 	flags.StringVar(&request.Name, "name", "", "a name for the run")
-	settings := flags.StringArray("set", nil, "a parameter as NAME=VALUE, or a pasted dictionary; NAME=A,B makes a grid")
+	settings := settingsFlags(command, "a parameter as NAME=VALUE, or a pasted dictionary; NAME=A,B makes a grid")
 	wait := flags.Bool("wait", false, "wait for the end, and fail unless every run finishes")
 	asJSON := flags.Bool("json", false, "print the run as a JSON object, or a grid's runs as an array")
 	server := serverFlag(command)
 
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
-		if request.Params, err = parseSettings(*settings); err != nil {
+		if request.Params, err = settings(); err != nil {
 			return err
 		}
 		competition, err := server().CompetitionNamed(command.Context(), args[0])

@@ -1,17 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"io"
-	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"podium/kernels"
 	"podium/trainer"
 	"podium/trainer/folds"
-	"podium/trainer/metric"
 	"podium/trainer/params"
 	"podium/trainer/table"
 )
@@ -21,11 +20,16 @@ type trainFlags struct {
 	weight, baseline string
 	kinds            map[table.Kind]*[]string
 	device, model    string
-	threads, folds   int
+	extra, test      string
+	threads          int
 	holdout          float64
-	settings         []string
+	scheme           folds.Scheme
+	settings         func() (map[string]any, error)
 	asJSON           bool
 }
+
+// foldFlags are those that ask for cross-validation.
+var foldFlags = []string{"folds", "fold-kind", "fold-column", "horizon", "gap"}
 
 func newTrainCommand() *cobra.Command {
 	var f trainFlags
@@ -37,7 +41,7 @@ func newTrainCommand() *cobra.Command {
 		RunE:    func(command *cobra.Command, args []string) error { return f.run(command, args[0]) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.spec.Target, "target", "", "the column to predict")
+	flags.StringVar(&f.spec.Target, "target", "", "the column to predict, or several with commas between")
 	flags.StringVar(&f.spec.ID, "id", "", "the column that names rows: no feature, and copied to predictions")
 	flags.StringVar((*string)(&f.spec.Task), "task", "", "binary, multiclass or regression (default: inferred)")
 	flags.StringVar(&f.spec.Metric, "metric", "", "the metric to report (default: logloss or rmse)")
@@ -52,11 +56,19 @@ func newTrainCommand() *cobra.Command {
 	flags.StringVar(&f.device, "device", "auto", "cpu, gpu, gpu:N, or auto for a GPU if there is one")
 	flags.IntVar(&f.threads, "threads", 0, "threads to use (default: all)")
 	flags.Float64Var(&f.holdout, "holdout", 0.2, "the share of rows to stop early and score on; 0 trains on all")
-	flags.IntVar(&f.folds, "folds", 0, "cross-validate on this many folds, and save their average")
-	flags.StringArrayVar(&f.settings, "set", nil, "a parameter as NAME=VALUE, or a pasted dictionary (see podium params)")
+	flags.IntVar(&f.scheme.Count, "folds", 0, "cross-validate on this many folds, and save their average")
+	flags.StringVar((*string)(&f.scheme.Kind), "fold-kind", "", "stratified, plain, group, time or column (default: stratified)")
+	flags.StringVar(&f.scheme.Column, "fold-column", "", "the column of groups, times or folds")
+	flags.Float64Var(&f.scheme.Horizon, "horizon", 0, "time folds: how long each validated period is, in days for dates")
+	flags.Float64Var(&f.scheme.Gap, "gap", 0, "time folds: the time left out before each validated period")
+	flags.StringVar(&f.extra, "extra", "", "a `table` of more labelled rows, which are trained on and never scored")
+	flags.StringVar(&f.test, "test", "", "the `table` that pseudo_label_weight labels")
+	f.settings = settingsFlags(command, "a parameter as NAME=VALUE, or a pasted dictionary (see podium params)")
 	flags.StringVar(&f.model, "model", "", "the file to save the model in")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
-	command.MarkFlagsMutuallyExclusive("holdout", "folds")
+	for _, name := range foldFlags {
+		command.MarkFlagsMutuallyExclusive("holdout", name)
+	}
 	_ = command.MarkFlagRequired("target")
 	return command
 }
@@ -78,13 +90,26 @@ func (f *trainFlags) run(command *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	seconds.Read = time.Since(start).Seconds() - seconds.Start
 	printNotices(command, t.Notices)
+	options := trainer.Options{Device: device, Params: p, Threads: f.threads, Scheme: f.scheme}
+	if f.spec.Extra, err = f.readLike(command, f.extra, t); err != nil {
+		return err
+	}
+	if options.Unlabelled, err = f.readLike(command, f.test, t); err != nil {
+		return err
+	}
+	seconds.Read = time.Since(start).Seconds() - seconds.Start
+	if t.Column(f.spec.Target) == nil {
+		f.spec.Targets = strings.Split(strings.ReplaceAll(f.spec.Target, ", ", ","), ",")
+	}
+	if f.scheme.Kind == folds.Column {
+		f.spec.Ignore = []string{f.scheme.Column}
+	}
 	data, err := trainer.NewDataset(t, f.spec)
 	if err != nil {
 		return err
 	}
-	fit, err := f.train(command, data, trainer.Options{Device: device, Params: p, Threads: f.threads})
+	fit, err := f.train(command, data, options)
 	if err != nil {
 		return err
 	}
@@ -105,7 +130,7 @@ func (f *trainFlags) run(command *cobra.Command, path string) error {
 }
 
 func (f *trainFlags) params() (params.Params, error) {
-	settings, err := parseSettings(f.settings)
+	settings, err := f.settings()
 	if err != nil {
 		return params.Params{}, err
 	}
@@ -114,7 +139,11 @@ func (f *trainFlags) params() (params.Params, error) {
 			settings[name] = column
 		}
 	}
-	return params.Parse(settings)
+	p, err := params.Parse(settings)
+	if err == nil && (f.test == "") != (p.PseudoLabelWeight == 0) {
+		err = errors.New("pseudo-labels need both --test TABLE and --set pseudo_label_weight=W")
+	}
+	return p, err
 }
 
 func (f *trainFlags) read(path string) (*table.Table, error) {
@@ -141,13 +170,25 @@ func (f *trainFlags) read(path string) (*table.Table, error) {
 	return t, nil
 }
 
+// readLike reads a table with the kinds that its columns have in another. It returns nil for an empty path.
+func (f *trainFlags) readLike(command *cobra.Command, path string, train *table.Table) (t *table.Table, err error) {
+	if path == "" {
+		return nil, nil
+	}
+	if t, err = table.Read(path, table.Options{Kinds: train.Kinds(), Verbatim: []string{f.spec.ID}, Threads: f.threads}); err == nil {
+		printNotices(command, t.Notices)
+	}
+	return t, err
+}
+
 func (f *trainFlags) train(command *cobra.Command, data *trainer.Dataset, options trainer.Options) (*trainer.Fit, error) {
-	seed, splits := int64(options.Params.RandomSeed), make([]folds.Split, 1)
+	f.scheme.Seed = int64(options.Params.RandomSeed)
+	splits := make([]folds.Split, 1)
 	var err error
-	if command.Flags().Changed("folds") {
-		splits, err = folds.Make(folds.Scheme{Kind: folds.Stratified, Count: f.folds, Seed: seed}, data.Table, data.Task, data.Target)
+	if slices.ContainsFunc(foldFlags, command.Flags().Changed) {
+		splits, err = data.Folds(f.scheme)
 	} else {
-		splits[0], err = folds.Holdout(f.holdout, seed, data.Task, data.Target)
+		splits[0], err = data.Holdout(f.holdout, f.scheme.Seed)
 	}
 	if err != nil {
 		return nil, err
@@ -159,45 +200,4 @@ func (f *trainFlags) train(command *cobra.Command, data *trainer.Dataset, option
 		_ = bar.Set(p.Trees)
 	}
 	return data.Train(command.Context(), splits, options)
-}
-
-type trainReport struct {
-	Fingerprint string                  `json:"fingerprint"`
-	Device      string                  `json:"device"`
-	DeviceName  string                  `json:"device_name"`
-	Task        metric.Task             `json:"task"`
-	Rows        int                     `json:"rows"`
-	Trees       int                     `json:"trees"`
-	Metric      string                  `json:"metric"`
-	Score       *float64                `json:"score"`
-	Seconds     trainer.Seconds         `json:"seconds"`
-	Params      params.Params           `json:"params"`
-	Features    []trainer.FeatureReport `json:"features"`
-}
-
-func newTrainReport(data *trainer.Dataset, fit *trainer.Fit, info kernels.Info) *trainReport {
-	r := &trainReport{
-		Fingerprint: fit.Model.Fingerprint(), Device: info.ID, DeviceName: info.Name, Task: data.Task, Rows: data.Table.Rows,
-		Trees: fit.Trees, Metric: data.Metric.Name, Seconds: fit.Seconds, Params: fit.Params, Features: fit.Features,
-	}
-	for i := range r.Features {
-		r.Features[i].Borders = nil
-	}
-	if !math.IsNaN(fit.Score) && !math.IsInf(fit.Score, 0) {
-		r.Score = &fit.Score
-	}
-	return r
-}
-
-func (r *trainReport) print(w io.Writer) error {
-	score := "none"
-	if r.Score != nil {
-		score = fmt.Sprintf("%.6g", *r.Score)
-	}
-	s := r.Seconds
-	_, err := fmt.Fprintf(w, "%-12s %s\ntask         %s, %d rows, %d features\ntrees        %d, at learning rate %v\ndevice       %s, %s\n"+
-		"seconds      %.2f (read %.2f, bin %.2f, transfer %.2f, boost %.2f)\nfingerprint  %s\n",
-		r.Metric, score, r.Task, r.Rows, len(r.Features), r.Trees, r.Params.LearningRate, r.Device, r.DeviceName,
-		s.Total, s.Read, s.Bin, s.Transfer, s.Boost, r.Fingerprint)
-	return err
 }

@@ -3,18 +3,19 @@ package runner
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"time"
 
+	"podium/kernels"
 	"podium/server/api"
 	"podium/store"
 	"podium/trainer"
 	"podium/trainer/metric"
 	"podium/trainer/model"
+	"podium/trainer/table"
 )
 
 // assemble turns a run's fits into its score, model and predictions.
@@ -24,91 +25,77 @@ func (j *job) assemble(ctx context.Context) (*product, error) {
 	if err != nil {
 		return nil, err
 	}
-	outputs, models := make([]*fitOutput, len(j.Fits)), make([]*model.Model, len(j.Fits))
-	for i, fit := range j.Fits {
-		if outputs[i], models[i], err = j.fetchFit(ctx, fit); err != nil {
-			return nil, err
-		}
-	}
-	folds := len(in.splits)
-	var valid []metric.Predictions
-	for _, output := range outputs[:folds] {
-		valid = append(valid, output.Valid)
-	}
-	outOfFold, err := in.dataset.OutOfFold(in.splits, valid)
+	fits, err := j.fetchFits(ctx)
 	if err != nil {
 		return nil, err
 	}
-	final := model.Average(models[:folds]...)
-	if refitted := len(models) > folds; refitted {
-		final = models[folds]
-	}
-	final.Thresholds = outOfFold.Thresholds
-
-	results := Results{Data: j.Data, Train: in.dataset.Table, Test: in.test, Sample: in.sample, OutOfFold: outOfFold}
-	made := &product{files: results.Files()}
-	made.files[store.ModelFile] = final.Save
-	made.files[store.FeaturesFile] = asJSON(api.Features{Features: mergeFeatures(outputs[:folds]), Columns: final.Importance()})
-	if err := j.summarize(&made.Delivery, outputs, folds); err != nil {
+	all, outOfFold, err := in.dataset.Combine(in.splits, fits)
+	if err != nil {
 		return nil, err
 	}
-	own := trainer.Seconds{Read: j.readSeconds}
+	all.Model.Plan = j.Data.TestPlan
+	results := Results{Data: j.Data, Train: in.dataset.Table, Test: in.test, Sample: in.sample, OutOfFold: outOfFold}
+	made := &product{files: results.Files()}
+	made.files[store.ModelFile] = all.Model.Save
+	made.files[store.FeaturesFile] = asJSON(api.Features{Features: describeFeatures(all.Features), Columns: all.Model.Importance()})
+	own := trainer.Seconds{Read: j.readSeconds, Total: time.Since(start).Seconds()}
 	if in.test != nil {
-		predictStart := time.Now()
-		if results.OnTest, err = final.Predict(in.test, 0); err != nil {
+		if results.OnTest, own.Predict, err = j.predict(ctx, all.Model, in.test); err != nil {
 			return nil, fmt.Errorf("predicting test: %w", err)
 		}
-		own.Predict = time.Since(predictStart).Seconds()
 	}
-	own.Total = time.Since(start).Seconds()
-	made.Outcome.Seconds.Add(own, 1)
+	own.Total += own.Predict
+	all.Seconds.Add(own, 1)
+	j.summarize(&made.Delivery, all, fits[0])
 	j.log = append(j.log, results.Score(&made.Outcome, &made.Report))
 	return made, nil
 }
 
-// summarize adds the fits' figures up to the run's.
-func (j *job) summarize(run *store.Delivery, outputs []*fitOutput, folds int) error {
-	outcome, report := &run.Outcome, &run.Report
-	report.Notices, report.PeakMemoryBytes = j.Notices, j.measureMemory()
-	trees := 0
-	for _, fit := range j.Fits[:folds] {
-		trees += fit.Trees
-	}
-	outcome.Trees = int(math.Round(float64(trees) / float64(folds)))
-	for _, feature := range outputs[0].Features {
-		outcome.Bins += feature.Bins
-	}
-	var fingerprints []string
-	for i, fit := range j.Fits {
-		fingerprints = append(fingerprints, fit.Fingerprint)
-		outcome.Seconds.Add(fit.Seconds, 1)
-		report.PeakMemoryBytes = max(report.PeakMemoryBytes, fit.PeakMemoryBytes)
-		report.DeviceMemoryBytes = max(report.DeviceMemoryBytes, fit.DeviceMemoryBytes)
-		for _, notice := range outputs[i].Notices {
-			if !slices.Contains(report.Notices, notice) {
-				report.Notices, j.log = append(report.Notices, notice), append(j.log, notice)
-			}
+// predict takes the device only for neighbours, where predicting is most of the work.
+func (j *job) predict(ctx context.Context, m *model.Model, t *table.Table) (_ metric.Predictions, seconds float64, err error) {
+	var device kernels.Device
+	var threads int
+	if m.UsesNeighbors() {
+		seat, err := j.lanes.take(ctx, j.Data.Cells, j.Alone)
+		if err != nil {
+			return metric.Predictions{}, 0, err
 		}
+		defer seat.leave()
+		device, threads = seat.device, seat.threads
 	}
-	outcome.Fingerprint = model.CombineFingerprints(fingerprints)
-	return json.Unmarshal(outputs[0].Params, &report.ResolvedParams)
+	start := time.Now()
+	predictions, err := m.PredictContext(ctx, device, t, threads)
+	return predictions, time.Since(start).Seconds(), err
 }
 
-// mergeFeatures lists the features of all folds, which may have combined different categories.
-func mergeFeatures(folds []*fitOutput) []api.Feature {
-	var merged []api.Feature
-	positions := map[string]int{}
-	for _, fold := range folds {
-		for _, feature := range fold.Features {
-			if _, seen := positions[feature.Name]; !seen {
-				positions[feature.Name] = len(merged)
-				merged = append(merged, api.Feature{Name: feature.Name, Kind: feature.Kind, Bins: feature.Bins, Borders: withoutInfinities(feature.Borders)})
-			}
-			merged[positions[feature.Name]].Importance += feature.Importance / float64(len(folds))
+// summarize enters the combined fit's figures as the run's.
+func (j *job) summarize(run *store.Delivery, all, first *trainer.Fit) {
+	outcome, report := &run.Outcome, &run.Report
+	outcome.Trees, outcome.Seconds = all.Trees, all.Seconds
+	report.ResolvedParams, report.DeviceMemoryBytes = all.Params.Map(), all.DeviceBytes
+	report.Notices, report.PeakMemoryBytes = j.Notices, j.measureMemory()
+	for _, feature := range first.Features {
+		outcome.Bins += feature.Bins
+	}
+	for _, notice := range all.Notices {
+		if !slices.Contains(report.Notices, notice) {
+			report.Notices, j.log = append(report.Notices, notice), append(j.log, notice)
 		}
 	}
-	slices.SortStableFunc(merged, func(a, b api.Feature) int { return cmp.Compare(b.Importance, a.Importance) })
-	return merged
+	var fingerprints []string
+	for _, fit := range j.Fits {
+		fingerprints, report.PeakMemoryBytes = append(fingerprints, fit.Fingerprint), max(report.PeakMemoryBytes, fit.PeakMemoryBytes)
+	}
+	outcome.Fingerprint = model.CombineFingerprints(fingerprints)
+}
+
+// describeFeatures puts the most important first.
+func describeFeatures(features []trainer.FeatureReport) (described []api.Feature) {
+	for _, f := range features {
+		described = append(described, api.Feature{Name: f.Name, Kind: f.Kind, Bins: f.Bins, Borders: withoutInfinities(f.Borders), Importance: f.Importance})
+	}
+	slices.SortStableFunc(described, func(a, b api.Feature) int { return cmp.Compare(b.Importance, a.Importance) })
+	return described
 }
 
 // withoutInfinities returns values that JSON can hold.
@@ -126,10 +113,10 @@ func (j *job) explain(ctx context.Context) (*product, error) {
 		return nil, err
 	}
 	last := len(in.splits) - 1
-	_, fitted, err := j.fetchFit(ctx, j.Fits[last])
+	fit, err := j.fetchFit(ctx, j.Fits[last])
 	if err != nil {
 		return nil, err
 	}
-	summary, err := fitted.Summarize(in.dataset.Table.Take(in.splits[last].Valid), 1)
+	summary, err := fit.Model.Summarize(in.dataset.Table.Take(in.splits[last].Valid), 1)
 	return &product{files: map[string]func(io.Writer) error{store.SHAPFile: asJSON(summary)}}, err
 }

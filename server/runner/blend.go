@@ -24,11 +24,8 @@ func (j *job) blend(ctx context.Context) (*product, error) {
 	}
 	rows, places := blend.Validated(in.splits)
 	problem := blend.Problem{
-		Task: j.Data.Task, Metric: in.dataset.Metric, Folds: places,
+		Task: j.Data.Task, Metric: in.dataset.Metric, Truth: in.dataset.Truth(rows), Folds: places,
 		Candidates: len(j.Blend.Members), Load: loader(store.OutOfFoldFile), Progress: j.advance,
-	}
-	for _, row := range rows {
-		problem.Truth = append(problem.Truth, in.dataset.Target[row])
 	}
 	fitted, err := blend.Fit(ctx, blend.Method(j.Blend.Method), problem)
 	if err != nil {

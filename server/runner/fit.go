@@ -2,8 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/gob"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -11,29 +9,22 @@ import (
 
 	"podium/store"
 	"podium/trainer"
-	"podium/trainer/metric"
 	"podium/trainer/params"
 )
-
-// A fitOutput is what a fit leaves for the run's later steps. In its file, the model follows it.
-type fitOutput struct {
-	// Params is the resolved parameters as JSON.
-	Params   []byte
-	Valid    metric.Predictions
-	Features []trainer.FeatureReport
-	Notices  []string
-}
 
 // fit trains one fold, or refits on all rows.
 func (j *job) fit(ctx context.Context) (*product, error) {
 	start := time.Now()
-	in, err := j.load(ctx, false)
+	p, err := params.Parse(j.Params)
 	if err != nil {
 		return nil, err
 	}
-	options := trainer.Options{Device: j.seat.device, Threads: j.seat.threads, Progress: j.progress}
-	if options.Params, err = params.Parse(j.Params); err != nil {
+	in, err := j.load(ctx, p.PseudoLabelWeight > 0)
+	if err != nil {
 		return nil, err
+	}
+	options := trainer.Options{
+		Device: j.seat.device, Params: p, Threads: j.seat.threads, Progress: j.progress, Scheme: j.Scheme, Unlabelled: in.test,
 	}
 	j.mutex.Lock()
 	j.heartbeat.Curve.Name = options.Params.EvalMetric
@@ -48,10 +39,6 @@ func (j *job) fit(ctx context.Context) (*product, error) {
 	if err != nil {
 		return nil, err
 	}
-	output := fitOutput{Valid: fit.Valid, Features: fit.Features, Notices: fit.Notices}
-	if output.Params, err = json.Marshal(fit.Params); err != nil {
-		return nil, err
-	}
 	result := &store.FitResult{
 		Score: finite(fit.Score), Fingerprint: fit.Model.Fingerprint(), Trees: fit.Trees, Grown: max(j.grown, len(fit.Curve.Train)),
 		PeakMemoryBytes: j.measureMemory(), DeviceMemoryBytes: fit.DeviceBytes,
@@ -60,35 +47,25 @@ func (j *job) fit(ctx context.Context) (*product, error) {
 	result.Seconds.Add(fit.Seconds, j.seat.seconds()/fit.Seconds.Total)
 
 	line := fmt.Sprintf("%s kept %d of %d trees in %.2f s", j.Title, result.Trees, result.Grown, result.Seconds.Total)
+	if p.Trainer == params.KNN {
+		line = fmt.Sprintf("%s took %d neighbours, in %.2f s", j.Title, fit.Params.KNNNeighbors, result.Seconds.Total)
+	}
 	if result.Score != nil {
 		line += fmt.Sprintf(": %s %.6g", j.Data.Metric, fit.Score)
 	}
 	j.log = append(j.log, line+".")
 	curve := store.Curve{Name: fit.Curve.Name, Train: appendPoints(nil, fit.Curve.Train), Valid: appendPoints(nil, fit.Curve.Valid)}
 	return &product{store.Delivery{Result: result, Curve: curve}, map[string]func(io.Writer) error{
-		store.OutputFile: func(w io.Writer) error {
-			if err := gob.NewEncoder(w).Encode(output); err != nil {
-				return err
-			}
-			return fit.Model.Save(w)
-		},
+		store.OutputFile: func(w io.Writer) error { return writeFit(w, fit) },
 	}}, nil
 }
 
 func (j *job) refit(ctx context.Context, dataset *trainer.Dataset, options trainer.Options) (*trainer.Fit, error) {
-	first, _, err := j.fetchFit(ctx, j.Fits[0])
+	fits, err := j.fetchFits(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var resolved params.Params
-	if err := json.Unmarshal(first.Params, &resolved); err != nil {
-		return nil, err
-	}
-	var trees []int
-	for _, fold := range j.Fits {
-		trees = append(trees, fold.Trees)
-	}
-	return dataset.Refit(ctx, resolved, trees, options)
+	return dataset.RefitAfter(ctx, fits, options)
 }
 
 // progress adds the trainer's news to the next heartbeat.

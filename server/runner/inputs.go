@@ -3,15 +3,15 @@ package runner
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"os"
 	"time"
 
-	"podium/server/api"
 	"podium/server/setup"
+	"podium/store"
 	"podium/trainer"
+	"podium/trainer/blend"
 	"podium/trainer/folds"
 	"podium/trainer/model"
 	"podium/trainer/submission"
@@ -22,7 +22,7 @@ import (
 type inputs struct {
 	dataset *trainer.Dataset
 	splits  []folds.Split
-	// test and sample are only loaded for an assembly, and may be nil.
+	// test and sample are only loaded when asked for, and may be nil.
 	test, sample *table.Table
 }
 
@@ -37,27 +37,66 @@ func (j *job) load(ctx context.Context, withTest bool) (in inputs, err error) {
 	if err != nil {
 		return in, err
 	}
-	spec := trainer.Spec{Target: data.Targets[0], ID: data.ID, Task: data.Task, Metric: data.Metric, Ignore: data.LeftOut}
-	in.dataset, err = cached(j.lease, fmt.Sprintf("dataset %s %q", trainKey, spec), func() (*trainer.Dataset, int64, error) {
-		dataset, err := trainer.NewDataset(train, spec)
-		// A dataset's bins take no more room than its table.
-		return dataset, tableBytes(train), err
-	})
-	if err != nil {
+	if in.splits, err = j.splits(ctx, j.Folds, train.Rows); err != nil {
 		return in, err
 	}
-	in.splits, err = j.splits(ctx, j.Folds, train.Rows)
+	in.dataset, err = j.dataset(ctx, train, trainKey, in.splits)
 	if err != nil || !withTest || data.Test == "" {
 		return in, err
 	}
 	in.test, err = j.table(ctx, "test", data.Test, fmt.Sprintf("%q %s", data.Targets, trainKey), func(path, name string) (*table.Table, error) {
 		return setup.ReadTest(path, name, data, train)
 	})
+	if err == nil {
+		in.test, err = j.withInputRuns(ctx, in.test, store.TestFile, nil)
+	}
 	if err != nil || data.Sample == "" {
 		return in, err
 	}
 	in.sample, err = j.table(ctx, "the sample submission", data.Sample, "", submission.ReadSample)
 	return in, err
+}
+
+// dataset returns train with its extra rows, and the predictions of the runs that the job learns from.
+func (j *job) dataset(ctx context.Context, train *table.Table, trainKey string, splits []folds.Split) (*trainer.Dataset, error) {
+	data := j.Data
+	key := fmt.Sprintf("dataset %s %q %q %q %q %s", trainKey, data.Targets, data.Task, data.Metric, data.LeftOut, data.Extra)
+	for _, run := range store.InputRuns(j.Files) {
+		key += fmt.Sprintf(" %d %s %s", run, j.Files[store.InputFile(run, store.OutOfFoldFile)], j.Folds)
+	}
+	return cached(j.lease, key, func() (_ *trainer.Dataset, bytes int64, err error) {
+		spec := trainer.Spec{Targets: data.Targets, ID: data.ID, Task: data.Task, Metric: data.Metric, Ignore: data.LeftOut}
+		// A dataset's bins take no more room than its table, which extra rows make a longer copy of.
+		if bytes = tableBytes(train); data.Extra != "" {
+			spec.Extra, err = j.table(ctx, "the extra rows", data.Extra, trainKey, func(path, name string) (*table.Table, error) {
+				return setup.ReadExtra(path, name, train)
+			})
+			if err != nil {
+				return nil, 0, err
+			}
+			bytes = 2 * (bytes + tableBytes(spec.Extra))
+		}
+		wider, err := j.withInputRuns(ctx, train, store.OutOfFoldFile, splits)
+		if err != nil {
+			return nil, 0, err
+		}
+		dataset, err := trainer.NewDataset(wider, spec)
+		return dataset, bytes, err
+	})
+}
+
+// withInputRuns adds to a table the predictions in a role of the runs that the job learns from.
+// They are for the rows that some splits validate, or without splits for all.
+func (j *job) withInputRuns(ctx context.Context, t *table.Table, role string, splits []folds.Split) (*table.Table, error) {
+	for _, run := range store.InputRuns(j.Files) {
+		predictions, err := j.fetchPredictions(ctx, j.Files[store.InputFile(run, role)])
+		if err != nil {
+			return nil, err
+		}
+		rows, _ := blend.Validated(splits)
+		t = model.WithPredictions(t, model.RunColumns(run, j.Data.Targets, j.Data.Task, j.Data.Classes), predictions, rows)
+	}
+	return t, nil
 }
 
 // splits returns the folds with a hash, which divide so many rows.
@@ -103,17 +142,3 @@ func tableBytes(t *table.Table) (size int64) {
 	return size
 }
 
-// fetchFit returns what an earlier job of the run left.
-func (j *job) fetchFit(ctx context.Context, fit api.FinishedFit) (*fitOutput, *model.Model, error) {
-	var file bytes.Buffer
-	if err := j.server.Download(ctx, "/files/"+fit.Output, &file); err != nil {
-		return nil, nil, err
-	}
-	var output fitOutput
-	// A buffer is an io.ByteReader, so the decoder stops where the model begins.
-	if err := gob.NewDecoder(&file).Decode(&output); err != nil {
-		return nil, nil, err
-	}
-	fitted, err := model.Load(&file)
-	return &output, fitted, err
-}

@@ -18,7 +18,7 @@ func (r *Results) ReadOutOfFold(file setup.Outside, dataset *trainer.Dataset, sp
 	if err != nil {
 		return nil, err
 	}
-	if slices.EqualFunc(predictions.Values, rows, func(value float64, row int32) bool { return value == dataset.Target[row] }) {
+	if slices.Equal(predictions.Values, dataset.Truth(rows)) {
 		notices = append(notices, file.Name+" equals the target in every row. Is it the right column?")
 	}
 	r.OutOfFold, err = dataset.OutOfFold(splits, blend.ByFold(predictions, places))

@@ -12,10 +12,7 @@ import (
 
 // fetchPredictions reads a run's oof or test file. Its rows are the validated rows of train, or those of test, in order.
 func (j *job) fetchPredictions(ctx context.Context, hash string) (metric.Predictions, error) {
-	predictions := metric.Predictions{Width: 1}
-	if j.Data.Task == metric.Multiclass {
-		predictions.Width = len(j.Data.Classes)
-	}
+	predictions := metric.Predictions{Width: j.Data.Width()}
 	reader, writer := io.Pipe()
 	defer reader.Close()
 	go func() { writer.CloseWithError(j.server.Download(ctx, "/files/"+hash, writer)) }()

@@ -10,7 +10,7 @@ import (
 	"podium/store"
 	"podium/trainer"
 	"podium/trainer/metric"
-	"podium/trainer/submission"
+	"podium/trainer/model"
 	"podium/trainer/table"
 )
 
@@ -39,11 +39,7 @@ func (r *Results) Files() map[string]func(io.Writer) error {
 
 // write writes values or probabilities as podium predict does. The ids may be nil.
 func (r *Results) write(w io.Writer, ids *table.Column, predictions metric.Predictions) error {
-	layout := submission.Default("", r.Data.Targets[0], r.Data.Task, r.Data.Classes)
-	if ids != nil {
-		layout.ID = ids.Name
-	}
-	return submission.Write(w, layout, submission.Content{IDs: ids, Predictions: predictions})
+	return model.WritePredictions(w, model.Layout(r.Data.Targets, r.Data.Task, r.Data.Classes), ids, predictions)
 }
 
 // Score enters the scores in a run's outcome and report, and returns the last line of its log.
@@ -52,6 +48,9 @@ func (r *Results) Score(outcome *store.Outcome, report *store.Report) string {
 	outcome.Score, outcome.Spread, report.Thresholds = finite(o.Score), finite(o.Spread), withoutInfinities(o.Thresholds)
 	for _, score := range o.FoldScores {
 		report.FoldScores = append(report.FoldScores, finite(score))
+	}
+	for i := 0; i < len(o.TargetScores) && len(o.TargetScores) > 1; i++ {
+		report.TargetScores = append(report.TargetScores, store.TargetScore{Target: r.Data.Targets[i], Score: finite(o.TargetScores[i])})
 	}
 	return fmt.Sprintf("Finished: %s %.6g ± %.2g on %d out-of-fold rows.", r.Data.Metric, o.Score, o.Spread, len(o.Rows))
 }

@@ -81,7 +81,8 @@ func (j *job) compareSubmissions(ctx context.Context, study api.Study) (comparis
 	if err != nil {
 		return comparison, err
 	}
-	bootstrap := &api.Bootstrap{Submissions: idsOf(validated), Rows: len(field.Truth), Draws: field.AffordableDraws(len(field.Truth))}
+	rows := field.Candidates[0].Predictions.Rows()
+	bootstrap := &api.Bootstrap{Submissions: idsOf(validated), Rows: rows, Draws: field.AffordableDraws(rows)}
 	bootstrap.Gains, err = field.Bootstrap(ctx, leaderboard.Sampling{Draws: bootstrap.Draws, Progress: j.advance})
 	comparison.Bootstrap = bootstrap
 	return comparison, err
@@ -150,12 +151,13 @@ func (j *job) field(ctx context.Context, entrants []api.Entrant) (field leaderbo
 			schemesWith[row]++
 		}
 	}
-	field.Metric, field.Task = in.dataset.Metric, in.dataset.Task
+	var rows []int32
 	for row, schemes := range schemesWith {
 		if schemes == len(validated) {
-			field.Truth = append(field.Truth, in.dataset.Target[row])
+			rows = append(rows, int32(row))
 		}
 	}
+	field.Metric, field.Task, field.Truth = in.dataset.Metric, in.dataset.Task, in.dataset.Truth(rows)
 	if len(field.Truth) == 0 {
 		return field, errors.New("no row of train is validated by the fold schemes of all these runs")
 	}

@@ -113,6 +113,9 @@ func (o Outside) Read(data store.Data) (p metric.Predictions, notices []string, 
 
 // predictionColumns picks a column for each class, or the only one beside the id, a row index, the fold and the true target.
 func (o Outside) predictionColumns(file *table.Table, idName string, data store.Data) ([]*table.Column, error) {
+	if len(data.Targets) > 1 {
+		return o.targetColumns(file, data.Targets)
+	}
 	names := file.Names()
 	for _, other := range []string{idName, table.UnnamedColumn(0), foldColumn, data.Targets[0]} {
 		if position := table.Find(names, other); position >= 0 && len(names) > 1 {
@@ -135,6 +138,15 @@ func (o Outside) predictionColumns(file *table.Table, idName string, data store.
 	var columns []*table.Column
 	for _, position := range positions {
 		columns = append(columns, file.Column(names[position]))
+	}
+	return columns, nil
+}
+
+func (o Outside) targetColumns(file *table.Table, targets []string) (columns []*table.Column, _ error) {
+	for _, target := range targets {
+		if columns = append(columns, file.Column(target)); file.Column(target) == nil {
+			return nil, refuse("%s needs a column of predictions named for each target, and has none for %q", o.Name, target)
+		}
 	}
 	return columns, nil
 }

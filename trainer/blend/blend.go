@@ -17,7 +17,7 @@ type Loader func(candidate int) (metric.Predictions, error)
 type Problem struct {
 	Task   metric.Task
 	Metric metric.Metric
-	// Truth holds a value or a class index for each predicted row, and Folds lists each fold's rows.
+	// Truth holds a value or a class index for each predicted row and target, and Folds lists each fold's rows.
 	Truth      []float64
 	Folds      [][]int32
 	Candidates int
@@ -26,7 +26,7 @@ type Problem struct {
 	Progress func(done float64)
 }
 
-// Weights has a weight for each candidate. Only stacking has an intercept.
+// Weights has a weight for each candidate, which several targets share. Only stacking has an intercept.
 type Weights struct {
 	Of        []float64
 	Intercept float64
@@ -44,6 +44,7 @@ type Blend struct {
 	// Scores holds each candidate's own.
 	Scores []float64
 
+	task   metric.Task
 	method Method
 	link   link
 }
@@ -57,7 +58,7 @@ func Fit(ctx context.Context, method Method, problem Problem) (*Blend, error) {
 	if fit != nil && len(problem.Folds) < 2 {
 		return nil, fmt.Errorf("%s needs two folds or more, one to score and one to fit on; use mean or rank_mean", method)
 	}
-	b := &Blend{method: method, link: linkFor(method, problem)}
+	b := &Blend{task: problem.Task, method: method, link: linkFor(method, problem)}
 	advance := func(fits int) {
 		if problem.Progress != nil {
 			problem.Progress(float64(1+fits) / float64(3+len(problem.Folds)))
@@ -70,7 +71,7 @@ func Fit(ctx context.Context, method Method, problem Problem) (*Blend, error) {
 	b.Scores = pool.scores
 
 	var parts []part
-	heldOut, fitted := make([]float64, pool.width*len(problem.Truth)), make([]float64, pool.width*len(problem.Truth))
+	heldOut, fitted := make([]float64, pool.width*pool.rows), make([]float64, pool.width*pool.rows)
 	// The fold past the last has no rows, so nothing is left out of the final fit.
 	for fold := range len(problem.Folds) + 1 {
 		advance(fold)
@@ -84,7 +85,7 @@ func Fit(ctx context.Context, method Method, problem Problem) (*Blend, error) {
 		if fold < len(problem.Folds) {
 			b.FoldWeights, parts = append(b.FoldWeights, weights), append(parts, part{weights, problem.Folds[fold], heldOut})
 		} else {
-			b.Weights, parts = weights, append(parts, part{weights, everyRow(len(problem.Truth)), fitted})
+			b.Weights, parts = weights, append(parts, part{weights, everyRow(pool.rows), fitted})
 		}
 	}
 	if err := b.combine(problem.Load, pool.width, parts); err != nil {
@@ -125,7 +126,7 @@ func everyRow(count int) []int32 {
 func (b *Blend) combine(load Loader, width int, parts []part) error {
 	encode, decode := b.link.encode, b.link.decode
 	if b.method == RankMean {
-		ranks := &rankScale{width: width}
+		ranks := &rankScale{width: width, classes: b.task == metric.Multiclass}
 		encode, decode = ranks.encode, ranks.decode
 	}
 	for candidate := range b.Weights.Of {
@@ -151,7 +152,9 @@ func (b *Blend) combine(load Loader, width int, parts []part) error {
 	for _, p := range parts {
 		for _, row := range p.rows {
 			cells := p.into[int(row)*width:][:width]
-			cells[0] += p.weights.Intercept
+			for cell := range cells {
+				cells[cell] += p.weights.Intercept
+			}
 			decode(cells)
 		}
 	}

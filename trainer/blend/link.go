@@ -71,6 +71,8 @@ func normalize(values []float64) {
 // That keeps its order and makes it a value or a probability again, so that every metric applies.
 type rankScale struct {
 	width, candidates int
+	// classes says that a row's values add up to 1.
+	classes bool
 	// sorted adds up the candidates' values by rank, a column at a time.
 	sorted [][]float64
 }
@@ -105,7 +107,7 @@ func (r *rankScale) decode(row []float64) {
 		gap := sorted[min(below+1, len(sorted)-1)] - sorted[below]
 		row[column] = (sorted[below] + float64((rank-float64(below))*gap)) / float64(r.candidates)
 	}
-	if r.width > 1 {
+	if r.classes {
 		normalize(row)
 	}
 }

@@ -19,8 +19,9 @@ const MaxSearchBytes = 16 << 30
 // A pool holds the candidates for a search: in single precision, and a fold after another.
 type pool struct {
 	Problem
-	link  link
-	width int
+	link link
+	// A row has width predictions, and a truth for each target.
+	rows, width, targets int
 	// centre is taken off a regression's values, so that their precision is spent on how they differ.
 	centre float64
 	values [][]float32
@@ -45,9 +46,8 @@ func gather(ctx context.Context, problem Problem, link link, keep bool) (*pool, 
 		values: make([][]float32, problem.Candidates), scores: make([]float64, problem.Candidates),
 	}
 	order := slices.Concat(problem.Folds...)
-	for _, row := range order {
-		p.truth = append(p.truth, problem.Truth[row])
-	}
+	p.rows, p.targets = len(order), first.Targets(problem.Task)
+	p.truth = metric.Pick(problem.Truth, p.targets, order)
 	for fold, rows := range problem.Folds {
 		p.starts = append(p.starts, p.starts[fold]+len(rows))
 	}
@@ -72,7 +72,7 @@ func (p *pool) add(candidate int, order []int32, keep bool) error {
 	if err != nil {
 		return err
 	}
-	if err := checkSize(candidate, predictions, len(p.Truth), p.width); err != nil {
+	if err := checkSize(candidate, predictions, p.rows, p.width); err != nil {
 		return err
 	}
 	p.scores[candidate] = p.score(p.Truth, predictions)
@@ -100,12 +100,12 @@ type sample struct {
 
 func (p *pool) without(fold int) *sample {
 	from, to := p.starts[fold], p.starts[fold+1]
-	return &sample{pool: p, from: from, to: to, truth: slices.Concat(p.truth[:from], p.truth[to:])}
+	return &sample{pool: p, from: from, to: to, truth: slices.Concat(p.truth[:from*p.targets], p.truth[to*p.targets:])}
 }
 
 func (s *sample) candidates() int { return len(s.pool.values) }
 
-func (s *sample) cells() int { return len(s.truth) * s.pool.width }
+func (s *sample) cells() int { return len(s.truth) / s.pool.targets * s.pool.width }
 
 // mix sets into to keep·base + weight·candidate. They may be one slice.
 func (s *sample) mix(into, base []float64, keep float64, candidate int, weight float64) {
@@ -121,8 +121,10 @@ func (s *sample) mix(into, base []float64, keep float64, candidate int, weight f
 // loss is the metric, turned so that lower is better. Where that is not defined, it is infinite.
 func (s *sample) loss(values []float64) (loss float64) {
 	p := s.pool
-	if ranksClasses := p.Metric.Name == "auc" || p.Metric.Name == "gini"; ranksClasses && p.Task == metric.Binary && len(values) >= binnedRows {
-		loss = -binnedAUC(s.truth, values)
+	if ranksClasses := p.Metric.Name == "auc" || p.Metric.Name == "gini"; ranksClasses && p.Task == metric.Binary && len(values) >= binnedRows*p.targets {
+		for target := range p.targets {
+			loss -= binnedAUC(metric.Column(s.truth, p.targets, target), metric.Column(values, p.targets, target))
+		}
 	} else if loss = p.score(s.truth, metric.Predictions{Width: p.width, Values: values}); p.Metric.HigherIsBetter {
 		loss = -loss
 	}

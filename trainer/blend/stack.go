@@ -82,7 +82,8 @@ func newStacker(s *sample) *stacker {
 
 // measure returns the penalised loss of some coefficients, with its derivatives.
 func (m *stacker) measure(coefficients []float64) (loss float64, gradient *mat.VecDense, hessian *mat.SymDense) {
-	count, width := m.candidates(), m.pool.width
+	// Each of several targets makes a row of its own.
+	count, width, from, to := m.candidates(), m.pool.width/m.pool.targets, m.from*m.pool.targets, m.to*m.pool.targets
 	slope, curvature := make([]float64, count+1), make([]float64, (count+1)*(count+1))
 	curve := func(weight float64, inputs []float64) {
 		for i := 0; i <= count && weight > negligibleCurvature; i++ {
@@ -95,8 +96,8 @@ func (m *stacker) measure(coefficients []float64) (loss float64, gradient *mat.V
 	}
 	for i, target := range m.target {
 		row := i
-		if i >= m.from {
-			row += m.to - m.from
+		if i >= from {
+			row += to - from
 		}
 		for class := range inputs {
 			for candidate, values := range m.pool.values {

@@ -174,14 +174,7 @@ func (m Metric) Score(task Task, truth []float64, p Predictions, weight []float6
 
 // ScoreWith is Score with thresholds from FitThresholds.
 func (m Metric) ScoreWith(task Task, truth []float64, p Predictions, weight, thresholds []float64) float64 {
-	if p.Targets(task) == 1 {
-		return m.scoreOne(task, truth, p, weight, thresholds)
-	}
-	var all mean
-	for _, score := range m.ScoreEach(task, truth, p, weight, thresholds) {
-		all = all.with(score, 1)
-	}
-	return all.value()
+	return Mean(m.ScoreEach(task, truth, p, weight, thresholds))
 }
 
 func (m Metric) scoreOne(task Task, truth []float64, p Predictions, weight, thresholds []float64) float64 {

@@ -110,6 +110,15 @@ func (m Metric) ScoreEach(task Task, truth []float64, p Predictions, weight, thr
 	return scores
 }
 
+// Mean is the score of several targets, from each one's.
+func Mean(scores []float64) float64 {
+	var all mean
+	for _, score := range scores {
+		all = all.with(score, 1)
+	}
+	return all.value()
+}
+
 // ThresholdsOf returns one target's part of the thresholds of several.
 func ThresholdsOf(thresholds []float64, targets, target int) []float64 {
 	if len(thresholds) == 0 {

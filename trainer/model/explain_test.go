@@ -41,7 +41,7 @@ func TestContributionsSumToTheRawScore(t *testing.T) {
 }
 
 func TestContributionsAsCSV(t *testing.T) {
-	c := Contributions{Columns: []string{"a,b"}, Rows: 1, Expected: []float64{1, 2}, Values: []float64{0.5, -0.25}, classes: []string{"no", "yes"}}
+	c := Contributions{Columns: []string{"a,b"}, Rows: 1, Expected: []float64{1, 2}, Values: []float64{0.5, -0.25}, outputs: []string{"no", "yes"}}
 	var got strings.Builder
 	if err := c.WriteCSV(&got, &table.Column{Name: "id", Kind: table.Categorical, Codes: []int32{0}, Levels: []string{"007"}}); err != nil {
 		t.Fatal(err)

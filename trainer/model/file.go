@@ -17,17 +17,18 @@ import (
 // and the SHA-256 of all that.
 const (
 	magic         = "PODIUM MODEL"
-	formatVersion = 1
+	formatVersion = 2
 	headerBytes   = len(magic) + 4
 )
 
 // Save writes the model, without the features that its trees do not use.
 func (m *Model) Save(w io.Writer) error {
-	body, err := canonical.Marshal(m.stored())
+	stored := m.file()
+	body, err := canonical.Marshal(stored)
 	if err != nil {
 		return err
 	}
-	content := append(binary.BigEndian.AppendUint32([]byte(magic), formatVersion), body...)
+	content := append(binary.BigEndian.AppendUint32([]byte(magic), stored.format()), body...)
 	checksum := sha256.Sum256(content)
 	_, err = w.Write(append(content, checksum[:]...))
 	return err
@@ -65,7 +66,7 @@ func decode(content []byte) (*Model, error) {
 	if err := canonical.Unmarshal(content[headerBytes:end], &stored); err != nil {
 		return nil, err
 	}
-	m, err := stored.model()
+	m, err := stored.load()
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func TestSaveAndLoad(t *testing.T) {
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	file := saved(t, example())
 	newer := slices.Clone(file)
-	newer[headerBytes-1]++
+	newer[headerBytes-1] = formatVersion + 1
 	for want, content := range map[string][]byte{"not a Podium model": []byte("id,age,fare\n1,30,7.25\n"), "use a newer Podium": newer, "cut short": file[:len(file)/2]} {
 		if _, err := Load(bytes.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

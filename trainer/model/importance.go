@@ -13,14 +13,21 @@ type Importance struct {
 	Splits int     `json:"splits"`
 }
 
-// Importance lists every column, the most important first.
+// Importance lists every column, the most important first. Several targets count equally.
 func (m *Model) Importance() []Importance {
 	names, places := m.sources()
 	list := make([]Importance, len(names))
-	for i, name := range names {
-		list[i].Column = name
+	for _, part := range m.Each() {
+		for i, own := range part.importance(places) {
+			list[i] = Importance{names[i], list[i].Gain + own.Gain/float64(len(m.Each())), list[i].Splits + own.Splits}
+		}
 	}
-	total := 0.0
+	slices.SortStableFunc(list, func(a, b Importance) int { return cmp.Compare(b.Gain, a.Gain) })
+	return list
+}
+
+func (m *Model) importance(places map[string]int) []Importance {
+	list, total := make([]Importance, len(places)), 0.0
 	for _, member := range m.Members {
 		accounts := member.accounts(places)
 		for feature, gain := range member.Gains() {
@@ -42,7 +49,6 @@ func (m *Model) Importance() []Importance {
 			list[i].Gain /= total
 		}
 	}
-	slices.SortStableFunc(list, func(a, b Importance) int { return cmp.Compare(b.Gain, a.Gain) })
 	return list
 }
 

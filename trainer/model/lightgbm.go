@@ -42,10 +42,16 @@ func (m *Model) ExportLightGBM(w io.Writer) error {
 
 func (m *Model) checkExportable() error {
 	switch {
+	case len(m.Parts) > 0:
+		return errors.New("its models have one target: train a model for each")
+	case m.UsesNeighbors():
+		return errors.New("the model has nearest neighbours, not trees")
+	case len(m.Members[0].Recipes) > 0:
+		return errors.New("its models cannot hold a recipe")
 	case m.Log1p:
 		return errors.New("it has no objective that undoes target_transform log1p")
-	case m.Baseline != "":
-		return fmt.Errorf("its models cannot add the baseline_column %q", m.Baseline)
+	case len(m.baselineColumns()) > 0:
+		return fmt.Errorf("its models cannot add the baseline_column %q", m.baselineColumns()[0])
 	}
 	for _, member := range m.Members {
 		for _, i := range member.usedFeatures() {

@@ -8,7 +8,9 @@ import (
 
 	"podium/kernels"
 	"podium/trainer/features"
+	"podium/trainer/join"
 	"podium/trainer/metric"
+	"podium/trainer/neighbors"
 	"podium/trainer/table"
 )
 
@@ -27,11 +29,20 @@ type Model struct {
 	Log1p bool
 	// Baseline names the column that is added to the raw score, if there is one.
 	Baseline string
+	// StartsFrom, in place of Baseline, names the columns of another model's predictions, which this one corrects.
+	StartsFrom []string
 	// Thresholds turn predictions into labels, for a metric that wants them.
 	Thresholds []float64
 
 	// The raw score is the mean of the members': one for each fold and seed.
 	Members []Member
+
+	// A model of several targets has one for each in Parts, and of the fields above only Task, ID and Thresholds.
+	Parts []*Model
+	// Runs lists the runs whose predictions were columns in training.
+	Runs []int64
+	// Plan, if set, completes a raw table with its side tables.
+	Plan *join.Plan
 
 	compileOnce sync.Once
 	compiled    []compiledMember
@@ -43,43 +54,93 @@ type Member struct {
 	// Bias holds the starting score of each output.
 	Bias  []float64
 	Trees []kernels.Tree
+	// Neighbors, if set, gives the scores, and the member has no features or trees.
+	Neighbors *neighbors.Model
+	// Recipes make the columns that the member reads beside the table's own.
+	Recipes []*Recipe
 }
 
-// Average returns a model whose raw score is the mean of all the members' of models for one target.
+// NeighborMember returns the member of a model that predicts by nearest neighbours.
+func (m *Model) NeighborMember(nearest *neighbors.Model) Member {
+	return Member{Encoder: new(features.Encoder), Bias: make([]float64, m.Outputs()), Neighbors: nearest}
+}
+
+// Average returns a model whose raw score is the mean of all the members' of models for the same targets.
 func Average(models ...*Model) *Model {
 	first := models[0]
 	average := &Model{
 		Task: first.Task, Target: first.Target, ID: first.ID, Classes: first.Classes, Columns: first.Columns,
-		Link: first.Link, Log1p: first.Log1p, Baseline: first.Baseline, Thresholds: first.Thresholds,
+		Link: first.Link, Log1p: first.Log1p, Baseline: first.Baseline, StartsFrom: first.StartsFrom,
+		Thresholds: first.Thresholds, Runs: first.Runs, Plan: first.Plan,
 	}
 	for _, m := range models {
 		average.Members = append(average.Members, m.Members...)
+	}
+	for i := range first.Parts {
+		var parts []*Model
+		for _, m := range models {
+			parts = append(parts, m.Parts[i])
+		}
+		average.Parts = append(average.Parts, Average(parts...))
 	}
 	return average
 }
 
 // Outputs is the number of raw scores that a row has.
-func (m *Model) Outputs() int { return len(m.Members[0].Bias) }
+func (m *Model) Outputs() int {
+	if m.Task == metric.Multiclass || m.Link == Softmax {
+		return len(m.Classes)
+	}
+	return len(m.Each())
+}
+
+// UsesNeighbors says whether the model predicts by nearest neighbours rather than by trees.
+func (m *Model) UsesNeighbors() bool { return m.Each()[0].Members[0].Neighbors != nil }
 
 // ReadOptions reads a table's columns as they were read for training.
 func (m *Model) ReadOptions() table.Options {
 	options := table.Options{Kinds: map[string]table.Kind{}}
-	for _, member := range m.Members {
-		maps.Copy(options.Kinds, member.Encoder.Keep(member.usedFeatures()).Kinds())
+	members := m.members()
+	for _, member := range members {
+		maps.Copy(options.Kinds, member.kinds())
 	}
-	if m.Baseline != "" {
-		options.Kinds[m.Baseline] = table.Numeric
+	for _, part := range m.Each() {
+		for _, name := range part.baselineColumns() {
+			options.Kinds[name] = table.Numeric
+		}
 	}
 	if _, isFeature := options.Kinds[m.ID]; m.ID != "" && !isFeature {
 		options.Verbatim = []string{m.ID}
 	}
+	for _, member := range members {
+		for _, r := range member.Recipes {
+			maps.Copy(options.Kinds, r.steps.Kinds())
+			for _, name := range r.steps.Names() {
+				delete(options.Kinds, name)
+			}
+		}
+	}
 	return options
+}
+
+// kinds returns the columns that the member's scores come from, and the kind to read each as.
+func (m Member) kinds() map[string]table.Kind {
+	kinds := m.Encoder.Keep(m.usedFeatures()).Kinds()
+	if m.Neighbors != nil {
+		for _, input := range m.Neighbors.Space.Inputs {
+			kinds[input.Name] = input.Kind
+		}
+	}
+	return kinds
 }
 
 // sources returns Columns followed by any other column that a feature reads, and each one's place.
 func (m *Model) sources() (names []string, places map[string]int) {
-	all := slices.Clone(m.Columns)
-	for _, member := range m.Members {
+	var all []string
+	for _, part := range m.Each() {
+		all = append(all, part.Columns...)
+	}
+	for _, member := range m.members() {
 		for _, feature := range member.Encoder.Features {
 			all = append(all, feature.Sources...)
 		}

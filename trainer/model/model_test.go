@@ -36,7 +36,7 @@ func example() *Model {
 		Splits: []kernels.Split{{Column: 1, Children: [2]int32{^0, ^1}, Gain: 1}},
 		Values: []float64{100, 0}, Rows: []int64{2, 6}, Hessians: []float64{2, 6},
 	}}
-	return &Model{Task: metric.Regression, Target: "y", ID: "id", Link: Identity, Members: []Member{{encoder, []float64{10}, trees}}}
+	return &Model{Task: metric.Regression, Target: "y", ID: "id", Link: Identity, Members: []Member{{Encoder: encoder, Bias: []float64{10}, Trees: trees}}}
 }
 
 // multiclassExample has the example's splits, and its values in the second of three classes.

@@ -1,45 +1,81 @@
 package model
 
 import (
-	"fmt"
-	"math"
+	"context"
 
 	"podium/kernels"
+	"podium/kernels/forest"
 	"podium/kernels/parallel"
 	"podium/trainer/metric"
+	"podium/trainer/neighbors"
 	"podium/trainer/table"
 )
 
 // Predict finds the model's columns in a table by name. The number of threads never changes a bit of the result.
 func (m *Model) Predict(t *table.Table, threads int) (metric.Predictions, error) {
-	return m.PredictOn(nil, t, threads)
+	return m.predict(newPass(t, threads))
 }
 
-// PredictOn is Predict with the trees walked on a device, which never changes a bit either.
+// PredictOn is Predict with the work done on a device, which never changes a bit either.
 func (m *Model) PredictOn(device kernels.Device, t *table.Table, threads int) (metric.Predictions, error) {
-	scores, err := m.raw(device, t, threads)
-	if err != nil {
-		return metric.Predictions{}, err
+	return m.PredictContext(context.Background(), device, t, threads)
+}
+
+// PredictContext is PredictOn for work that may be cancelled.
+func (m *Model) PredictContext(ctx context.Context, device kernels.Device, t *table.Table, threads int) (metric.Predictions, error) {
+	return m.predict(&pass{ctx: ctx, device: device, table: t, threads: threads})
+}
+
+// PredictPrepared is Predict for a table that already has the columns of the model's recipe.
+func (m *Model) PredictPrepared(t *table.Table, threads int) (metric.Predictions, error) {
+	p := newPass(t, threads)
+	p.prepared = true
+	return m.predict(p)
+}
+
+func (m *Model) predict(p *pass) (metric.Predictions, error) {
+	var targets []metric.Predictions
+	for _, part := range m.Each() {
+		scores, err := part.raw(p)
+		if err != nil {
+			return metric.Predictions{}, err
+		}
+		const rowsTogether = 512
+		size := rowsTogether * part.Outputs()
+		parallel.For(p.threads, (len(scores)+size-1)/size, func(block int) {
+			part.link(scores[block*size : min((block+1)*size, len(scores))])
+		})
+		targets = append(targets, part.predictions(scores))
 	}
-	const rowsTogether = 512
-	size := rowsTogether * m.Outputs()
-	parallel.For(threads, (len(scores)+size-1)/size, func(part int) {
-		m.link(scores[part*size : min((part+1)*size, len(scores))])
-	})
-	return m.predictions(scores), nil
+	return metric.SideBySide(targets), nil
 }
 
 // Raw returns the scores before the link, baseline included, row after row.
-func (m *Model) Raw(t *table.Table, threads int) ([]float64, error) { return m.raw(nil, t, threads) }
-
-func (m *Model) raw(device kernels.Device, t *table.Table, threads int) ([]float64, error) {
-	baseline, err := m.baseline(t)
-	if err != nil {
-		return nil, err
+func (m *Model) Raw(t *table.Table, threads int) ([]float64, error) {
+	p := newPass(t, threads)
+	var targets []metric.Predictions
+	for _, part := range m.Each() {
+		scores, err := part.raw(p)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, metric.Predictions{Values: scores})
 	}
+	return metric.SideBySide(targets).Values, nil
+}
+
+func (m *Model) raw(p *pass) ([]float64, error) {
 	var sum []float64
-	for _, member := range m.compile(threads) {
-		scores, err := member.scores(device, t, threads)
+	var baseline meanBaseline
+	for _, member := range m.compile(p.threads) {
+		t, err := p.tableFor(&member.Member)
+		if err == nil {
+			err = baseline.add(m, t)
+		}
+		if err != nil {
+			return nil, err
+		}
+		scores, err := member.scores(p, t)
 		if err != nil {
 			return nil, err
 		}
@@ -53,43 +89,23 @@ func (m *Model) raw(device kernels.Device, t *table.Table, threads int) ([]float
 			sum[i] /= float64(len(m.Members))
 		}
 	}
-	if baseline != nil {
-		for i := range sum {
-			sum[i] += baseline[i/m.Outputs()]
-		}
+	for i, start := range baseline.values {
+		sum[i] += start
 	}
 	return sum, nil
 }
 
-func (m *compiledMember) scores(device kernels.Device, t *table.Table, threads int) ([]float64, error) {
-	if predictor, ok := device.(kernels.Predictor); ok {
-		columns, err := m.Encoder.Bin(t, threads)
-		if err != nil {
-			return nil, err
-		}
-		return predictor.Predict(m.Trees, columns, t.Rows, m.Bias)
+func (m *compiledMember) scores(p *pass, t *table.Table) ([]float64, error) {
+	if m.Neighbors != nil {
+		predictions, err := m.Neighbors.Predict(p.ctx, t, nil, neighbors.Options{Device: p.device, Threads: p.threads})
+		return predictions.Values, err
 	}
-	inputs, err := m.inputs(t, threads)
+	inputs, err := m.inputs(t, p.threads)
 	if err != nil {
 		return nil, err
 	}
-	return m.forest.PredictFrom(inputs, t.Rows, m.Bias, threads), nil
-}
-
-// baseline returns each row's baseline, or nil if the model has none.
-func (m *Model) baseline(t *table.Table) ([]float64, error) {
-	if m.Baseline == "" {
-		return nil, nil
+	if own, ok := p.device.(forest.Device); ok {
+		return own.PredictFrom(m.Trees, inputs, t.Rows, m.Bias, p.threads)
 	}
-	column := t.Column(m.Baseline)
-	if column == nil {
-		return nil, fmt.Errorf("the table has no column %q, which the model needs as its baseline", m.Baseline)
-	}
-	baseline := make([]float64, t.Rows)
-	for row := range baseline {
-		if baseline[row] = column.Number(row); math.IsNaN(baseline[row]) || math.IsInf(baseline[row], 0) {
-			return nil, fmt.Errorf("row %d has no finite number in the baseline column %q", row+1, m.Baseline)
-		}
-	}
-	return baseline, nil
+	return m.forest.PredictFrom(inputs, t.Rows, m.Bias, p.threads), nil
 }

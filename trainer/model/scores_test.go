@@ -29,7 +29,7 @@ func linearExample() *Model {
 		Features: []features.Feature{score},
 		Linears:  []features.Linear{{Numbers: []features.Ramp{ramp("a"), ramp("b")}, Weights: [][]float32{{0, 3, -1}}}},
 	}
-	return &Model{Task: metric.Regression, Link: Identity, Members: []Member{{encoder, []float64{0}, trees}}}
+	return &Model{Task: metric.Regression, Link: Identity, Members: []Member{{Encoder: encoder, Bias: []float64{0}, Trees: trees}}}
 }
 
 func TestALinearScoreIsCreditedByItsParts(t *testing.T) {

@@ -3,14 +3,18 @@ package model
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"podium/kernels"
 	"podium/trainer/features"
+	"podium/trainer/join"
 	"podium/trainer/metric"
+	"podium/trainer/neighbors"
 )
 
 // A storedModel is a model as its file holds it. Each level keeps what prediction reads apart
-// from the rest, which the fingerprint leaves out.
+// from the rest, which the fingerprint leaves out. What format 2 added is left out when empty,
+// so that a model without it has the bytes and the fingerprint of format 1.
 type storedModel struct {
 	Scoring storedScoring
 
@@ -21,6 +25,12 @@ type storedModel struct {
 	Thresholds []float64
 	// Records holds one for each member.
 	Records []storedRecord
+
+	Parts []storedModel `cbor:",omitempty"`
+	Runs  []int64       `cbor:",omitempty"`
+	Plan  *join.Plan    `cbor:",omitempty"`
+	// Recipes holds those of all members and parts, once each.
+	Recipes [][]byte `cbor:",omitempty"`
 }
 
 // A storedRecord is what a member has beyond its scoring.
@@ -36,12 +46,17 @@ type storedScoring struct {
 	Log1p    bool
 	Baseline string
 	Members  []storedMember
+
+	StartsFrom []string `cbor:",omitempty"`
 }
 
 type storedMember struct {
 	Encoder *features.Encoder
 	Bias    []float64
 	Trees   []storedTree
+
+	Neighbors *neighbors.Model `cbor:",omitempty"`
+	Recipes   []digest         `cbor:",omitempty"`
 }
 
 type storedTree struct {
@@ -75,12 +90,39 @@ func (p *packed[T]) UnmarshalBinary(data []byte) error {
 	return err
 }
 
+// file returns all that the model's file holds.
+func (m *Model) file() storedModel {
+	s, kept := m.stored(), map[digest]bool{}
+	for _, member := range m.members() {
+		for _, r := range member.Recipes {
+			if !kept[r.digest] {
+				kept[r.digest], s.Recipes = true, append(s.Recipes, r.encoded)
+			}
+		}
+	}
+	return s
+}
+
+// format is the oldest that holds the model, so that as many versions of Podium as possible can read it.
+func (s *storedModel) format() uint32 {
+	if len(s.Parts)+len(s.Runs)+len(s.Recipes)+len(s.Scoring.StartsFrom) > 0 || s.Plan != nil ||
+		slices.ContainsFunc(s.Scoring.Members, func(m storedMember) bool { return m.Neighbors != nil }) {
+		return 2
+	}
+	return 1
+}
+
 func (m *Model) stored() storedModel {
 	s := storedModel{
-		Scoring: storedScoring{Link: m.Link, Log1p: m.Log1p, Baseline: m.Baseline},
-		Task:    m.Task, Target: m.Target, ID: m.ID, Classes: m.Classes, Thresholds: m.Thresholds,
+		Scoring: storedScoring{Link: m.Link, Log1p: m.Log1p, Baseline: m.Baseline, StartsFrom: m.StartsFrom},
+		Task:    m.Task, Target: m.Target, ID: m.ID, Classes: m.Classes, Thresholds: m.Thresholds, Runs: m.Runs, Plan: m.Plan,
 	}
-	s.Columns, _ = m.sources()
+	for _, part := range m.Parts {
+		s.Parts = append(s.Parts, part.stored())
+	}
+	if len(m.Parts) == 0 {
+		s.Columns, _ = m.sources()
+	}
 	for _, member := range m.Members {
 		scoring, record := storeMember(member.pruned())
 		s.Scoring.Members, s.Records = append(s.Scoring.Members, scoring), append(s.Records, record)
@@ -89,7 +131,10 @@ func (m *Model) stored() storedModel {
 }
 
 func storeMember(m Member) (storedMember, storedRecord) {
-	s, record := storedMember{Encoder: m.Encoder, Bias: m.Bias}, storedRecord{DateOrders: m.Encoder.DateOrders}
+	s, record := storedMember{Encoder: m.Encoder, Bias: m.Bias, Neighbors: m.Neighbors}, storedRecord{DateOrders: m.Encoder.DateOrders}
+	for _, r := range m.Recipes {
+		s.Recipes = append(s.Recipes, r.digest)
+	}
 	for i := range m.Trees {
 		tree, training := storeTree(&m.Trees[i])
 		s.Trees, record.Trees = append(s.Trees, tree), append(record.Trees, training)
@@ -112,10 +157,30 @@ func storeTree(tree *kernels.Tree) (storedTree, storedTraining) {
 
 var errMismatch = errors.New("its parts do not match")
 
-func (s *storedModel) model() (*Model, error) {
+// load is the reverse of Model.file.
+func (s *storedModel) load() (*Model, error) {
+	recipes := map[digest]*Recipe{}
+	for _, encoded := range s.Recipes {
+		r, err := decodeRecipe(encoded)
+		if err != nil {
+			return nil, err
+		}
+		recipes[r.digest] = r
+	}
+	return s.model(recipes)
+}
+
+func (s *storedModel) model(recipes map[digest]*Recipe) (*Model, error) {
 	m := &Model{
-		Link: s.Scoring.Link, Log1p: s.Scoring.Log1p, Baseline: s.Scoring.Baseline,
-		Task: s.Task, Target: s.Target, ID: s.ID, Classes: s.Classes, Columns: s.Columns,
+		Link: s.Scoring.Link, Log1p: s.Scoring.Log1p, Baseline: s.Scoring.Baseline, StartsFrom: s.Scoring.StartsFrom,
+		Task: s.Task, Target: s.Target, ID: s.ID, Classes: s.Classes, Columns: s.Columns, Runs: s.Runs, Plan: s.Plan,
+	}
+	for i := range s.Parts {
+		part, err := s.Parts[i].model(recipes)
+		if err != nil {
+			return nil, err
+		}
+		m.Parts = append(m.Parts, part)
 	}
 	// Metrics take nil for "no thresholds".
 	m.Thresholds = append(m.Thresholds, s.Thresholds...)
@@ -123,7 +188,7 @@ func (s *storedModel) model() (*Model, error) {
 		return nil, errMismatch
 	}
 	for i := range s.Records {
-		member, ok := s.Scoring.Members[i].member(&s.Records[i])
+		member, ok := s.Scoring.Members[i].member(&s.Records[i], recipes)
 		if !ok {
 			return nil, errMismatch
 		}
@@ -132,11 +197,16 @@ func (s *storedModel) model() (*Model, error) {
 	return m, nil
 }
 
-func (s *storedMember) member(record *storedRecord) (m Member, ok bool) {
+func (s *storedMember) member(record *storedRecord, recipes map[digest]*Recipe) (m Member, ok bool) {
 	if s.Encoder == nil || len(record.Trees) != len(s.Trees) || len(record.Parts) != len(s.Encoder.Features) {
 		return m, false
 	}
-	m.Encoder, m.Bias = s.Encoder, s.Bias
+	m.Encoder, m.Bias, m.Neighbors = s.Encoder, s.Bias, s.Neighbors
+	for _, digest := range s.Recipes {
+		if m.Recipes = append(m.Recipes, recipes[digest]); recipes[digest] == nil {
+			return m, false
+		}
+	}
 	m.Encoder.DateOrders = record.DateOrders
 	for i, parts := range record.Parts {
 		if !m.Encoder.SetParts(i, parts) {

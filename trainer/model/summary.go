@@ -13,11 +13,20 @@ import (
 const (
 	summaryRows    = 500
 	summaryColumns = 30
+	summaryTargets = 20
 )
 
 // A Summary holds what a beeswarm plot shows: a dot for each of Rows rows in each of the columns that matter most.
 type Summary struct {
 	Rows    int             `json:"rows"`
+	Columns []SummaryColumn `json:"columns"`
+	// Targets is there for several targets. Columns is then the first one's.
+	Targets []TargetSummary `json:"targets,omitempty"`
+}
+
+// A TargetSummary is a Summary's columns for one of several targets.
+type TargetSummary struct {
+	Target  string          `json:"target"`
 	Columns []SummaryColumn `json:"columns"`
 }
 
@@ -34,14 +43,32 @@ type SummaryColumn struct {
 }
 
 // Summarize explains up to 500 evenly spaced rows of a table, and keeps the 30 columns that contribute most.
+// It does so for up to 20 targets.
 func (m *Model) Summarize(t *table.Table, threads int) (*Summary, error) {
 	rows := make([]int32, min(t.Rows, summaryRows))
 	for i := range rows {
 		rows[i] = int32(i * t.Rows / len(rows))
 	}
-	sample := t.Take(rows)
+	sample, summary := t.Take(rows), &Summary{Rows: len(rows)}
+	for _, part := range m.Each()[:min(len(m.Each()), summaryTargets)] {
+		columns, err := part.summarize(sample, threads)
+		if err != nil {
+			return nil, err
+		}
+		summary.Targets = append(summary.Targets, TargetSummary{part.Target, columns})
+	}
+	if summary.Columns = summary.Targets[0].Columns; len(m.Parts) == 0 {
+		summary.Targets = nil
+	}
+	return summary, nil
+}
+
+func (m *Model) summarize(sample *table.Table, threads int) ([]SummaryColumn, error) {
 	c, err := m.SHAP(sample, threads)
 	if err != nil {
+		return nil, err
+	}
+	if sample, err = newPass(sample, threads).tableFor(&m.Members[0]); err != nil {
 		return nil, err
 	}
 	outputs := make([]int, c.Rows)
@@ -64,12 +91,15 @@ func (m *Model) Summarize(t *table.Table, threads int) (*Summary, error) {
 	columns = columns[:min(len(columns), summaryColumns)]
 	for i := range columns {
 		column := sample.Column(columns[i].Name)
+		if start := m.baselineColumns(); column == nil && len(start) > 0 {
+			column = sample.Column(start[len(start)-1])
+		}
 		if column == nil {
 			return nil, fmt.Errorf("the table has no column %q, which the model needs", columns[i].Name)
 		}
 		columns[i].describe(column)
 	}
-	return &Summary{Rows: c.Rows, Columns: columns}, nil
+	return columns, nil
 }
 
 func (s *SummaryColumn) describe(column *table.Column) {

@@ -14,16 +14,42 @@ import (
 
 // validate checks all that prediction, explanation and export take for granted.
 func (m *Model) validate() error {
-	outputs := m.expectedOutputs()
-	if outputs == 0 {
-		return fmt.Errorf("the task %.20q, the link %.20q and %d classes do not go together", m.Task, m.Link, len(m.Classes))
+	if len(m.Parts) == 1 || len(m.Parts) > 0 && (len(m.Members) > 0 || m.Link != "" || len(m.Thresholds)%len(m.Parts) != 0) {
+		return errMismatch
 	}
+	for _, part := range m.Each() {
+		if err := part.validateTarget(); err != nil {
+			return err
+		}
+		if part != m && (part.Task != m.Task || len(part.Parts) > 0 || part.Outputs() != 1 || part.UsesNeighbors() != m.UsesNeighbors()) {
+			return errMismatch
+		}
+	}
+	return nil
+}
+
+func (m *Model) validateTarget() error {
 	if len(m.Members) == 0 {
 		return errors.New("it has no members")
 	}
+	outputs, byNeighbors := m.Outputs(), m.Members[0].Neighbors != nil
+	if !m.linkSuits(byNeighbors) {
+		return fmt.Errorf("the task %.20q, the link %.20q and %d classes do not go together", m.Task, m.Link, len(m.Classes))
+	}
+	if len(m.StartsFrom) > 0 && len(m.StartsFrom) != len(m.Layout().Columns) {
+		return errMismatch
+	}
 	for _, member := range m.Members {
-		if len(member.Bias) != outputs || !allFinite(member.Bias) {
+		if len(member.Bias) != outputs || !allFinite(member.Bias) || byNeighbors != (member.Neighbors != nil) {
 			return errMismatch
+		}
+		if byNeighbors {
+			if member.Neighbors.Classes != len(m.Classes) {
+				return errMismatch
+			}
+			if err := member.Neighbors.Validate(); err != nil {
+				return err
+			}
 		}
 		for i := range member.Trees {
 			tree := &member.Trees[i]
@@ -37,17 +63,18 @@ func (m *Model) validate() error {
 	return nil
 }
 
-// expectedOutputs is 0 if the task, the link and the classes contradict each other.
-func (m *Model) expectedOutputs() int {
-	classes := len(m.Classes)
-	switch {
-	case m.Task == metric.Regression && classes == 0 && (m.Link == Identity || m.Link == Exponential),
-		m.Task == metric.Binary && classes == 2 && m.Link == Logistic:
-		return 1
-	case m.Link == Softmax && (m.Task == metric.Binary && classes == 2 || m.Task == metric.Multiclass && classes >= 2):
-		return classes
+// linkSuits says whether the task, the link and the classes agree. Neighbours give probabilities as they are.
+func (m *Model) linkSuits(byNeighbors bool) bool {
+	switch classes := len(m.Classes); {
+	case m.Task == metric.Regression:
+		return classes == 0 && (m.Link == Identity || m.Link == Exponential)
+	case m.Task == metric.Binary && classes == 2, m.Task == metric.Multiclass && classes >= 2:
+		if byNeighbors {
+			return m.Link == Identity
+		}
+		return m.Link == Softmax || m.Link == Logistic && m.Task == metric.Binary
 	}
-	return 0
+	return false
 }
 
 func allFinite(values []float64) bool {

@@ -57,7 +57,7 @@ func (r *reader) imply() {
 // contradicts nothing, so that a form or a peer's get_params may send them all.
 func (r *reader) contradiction() error {
 	for _, d := range table {
-		if d.Trainer != "" && d.Trainer != r.Trainer && r.changed(d.Name) {
+		if !r.applies(d) && r.changed(d.Name) {
 			return fmt.Errorf("%s has no effect unless trainer is %s", r.source[d.Name], d.Trainer)
 		}
 	}

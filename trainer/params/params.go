@@ -149,6 +149,9 @@ func (p Params) IsSet(name string) bool {
 	return p.resolved || p.given[name] || p.changed(name)
 }
 
+// applies says whether a parameter is for the chosen trainer.
+func (p Params) applies(d *Definition) bool { return d.Trainer == "" || d.Trainer == p.Trainer }
+
 // Resolved marks every value as final, so that a zero no longer stands for Auto.
 func (p Params) Resolved() Params {
 	p.resolved = true
@@ -158,13 +161,15 @@ func (p Params) Resolved() Params {
 // Notices tells the user where Parse did not take their settings literally.
 func (p Params) Notices() []string { return slices.Clone(p.notices) }
 
-// Map returns every parameter under its own name, in the form that Parse reads.
+// Map returns every parameter of the chosen trainer under its own name, in the form that Parse reads.
 func (p Params) Map() map[string]any {
 	values := make(map[string]any, len(table))
 	for _, d := range table {
-		if d.isAuto() && !p.IsSet(d.Name) {
+		switch {
+		case !p.applies(d):
+		case d.isAuto() && !p.IsSet(d.Name):
 			values[d.Name] = Auto
-		} else {
+		default:
 			values[d.Name] = plain(p.field(d).Interface())
 		}
 	}
