@@ -30,3 +30,12 @@ use_cuda_headers() {
   fi
   export CGO_CFLAGS="-O2 -I$root/include -Wno-deprecated-declarations" CGO_LDFLAGS="-L$root/lib/stubs -L$root/lib64/stubs"
 }
+
+# use_portable_gcc makes cgo link against glibc 2.17, so that its programs run on systems older than this one.
+use_portable_gcc() {
+  local root
+  root=$(conda_env portable-gcc gcc_impl_linux-64=13 sysroot_linux-64=2.17) || return 1
+  # conda's own specs would write the environment's path into each program.
+  "$root/bin/x86_64-conda-linux-gnu-gcc" -dumpspecs >"$root/plain.specs"
+  export CC="$root/bin/x86_64-conda-linux-gnu-gcc -specs=$root/plain.specs"
+}
