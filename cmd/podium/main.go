@@ -52,6 +52,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Look things up:",
 		newParamsCommand(),
 		newDevicesCommand(),
+		newBenchCommand(),
 	)
 	return root
 }
