@@ -71,7 +71,7 @@ func unpack(content io.ReaderAt, size int64, threads int) (read blockReader, isP
 	case startsWith(content, "PK\x03\x04"):
 		stream, err = openOnlyFile(packed)
 	case size > MaxUnpackedBytes:
-		err = checkUnpacked(size, size)
+		err = CheckUnpacked(size, size)
 	case !isUTF16(content):
 		return plainReader(content, size, threads), false, nil
 	}
@@ -103,7 +103,8 @@ func damaged(err error) error {
 	return fmt.Errorf("it is damaged or cut short: %w", err)
 }
 
-func checkUnpacked(unpacked, packed int64) error {
+// CheckUnpacked refuses content that is beyond the limits, by its size and the size that it was unpacked from.
+func CheckUnpacked(unpacked, packed int64) error {
 	switch {
 	case unpacked > MaxUnpackedBytes:
 		return fmt.Errorf("it holds more than %d GiB, which is the limit for all but plain Parquet files", MaxUnpackedBytes>>30)
@@ -165,7 +166,7 @@ func streamReader(stream io.Reader, packed *watchedFile) blockReader {
 			if data = buffer.Bytes(); errors.Is(err, io.EOF) {
 				return data, true, nil
 			}
-			if err := cmp.Or(damaged(err), checkUnpacked(int64(len(data)), packed.used)); err != nil {
+			if err := cmp.Or(damaged(err), CheckUnpacked(int64(len(data)), packed.used)); err != nil {
 				return nil, false, err
 			}
 		}
@@ -205,7 +206,7 @@ func openOnlyFile(packed *watchedFile) (io.Reader, error) {
 	case len(files) != 1:
 		return nil, fmt.Errorf("the archive holds %d files, not one: unpack it and choose a table", len(files))
 	}
-	if err := checkUnpacked(int64(min(files[0].UncompressedSize64, MaxUnpackedBytes+1)), packed.size); err != nil {
+	if err := CheckUnpacked(int64(min(files[0].UncompressedSize64, MaxUnpackedBytes+1)), packed.size); err != nil {
 		return nil, err
 	}
 	return files[0].Open()
