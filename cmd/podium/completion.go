@@ -19,7 +19,7 @@ var flagValues = map[string]cobra.CompletionFunc{
 		return names, cobra.ShellCompDirectiveNoFileComp
 	},
 	"set": func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-		for _, definition := range params.Definitions() {
+		for _, definition := range params.Table() {
 			names = append(names, definition.Name+"=")
 		}
 		return names, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace

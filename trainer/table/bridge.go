@@ -9,6 +9,8 @@ import (
 
 const readBlockBytes = blockBytes
 
+var checkUnpacked = CheckUnpacked
+
 func gunzip(packed *io.SectionReader) ([]byte, error) { return io.ReadAll(packed) }
 
 func unzip(content io.ReaderAt, size int64) ([]byte, error) {
