@@ -85,25 +85,27 @@ func TestLinesGiveTheirColumns(t *testing.T) {
 		"n % 3":                   "0,2,1,0,1",
 		"round(`unit price`)":     "0,12,_,250,7",
 		"round(`unit price`, -2)": "0,0,_,200,0",
-		"digit(`unit price`, -2) + digit(`unit price`, 1)":  "9,1,_,5,0",
-		"clip(n, 0, 3) + max(n, 1, 2)":                      "6,2,7,2,7",
-		"paid and not n > 3":                                "1,0,0,_,0",
-		"paid or n == 0":                                    "1,0,1,1,0",
-		`where(store == "a/1", "near", store)`:              "near,near,b/2,near,b/2",
-		"fill(`unit price`, n) + missing(paid, n)":          "0.29,12.5,4,251,7",
-		"concat(part(store, '/', 1), n)":                    "a | 3,a | -1,b | 4,a | 0,b | 4",
-		"number(part(store, '/', -1)) + length(store)":      "4,4,5,4,5",
-		`day - date("2024-01-01") + 10 * weekday(day)`:      "22,0,11,11,55",
-		"count(store, n)":                                   "1,1,2,1,2",
-		"n - mean(n,\n by=store) # spans two lines":         "2.33333,-1.66667,0,-0.666667,0",
-		"std(n, by=[store])":                                "2.08167,2.08167,0,2.08167,0",
-		"quantile(n, 0.25, by=store) + max(n)":              "3.5,3.5,8,3.5,8",
-		"distinct(paid, by=n > 3)":                          "2,2,2,2,2",
-		"lag(n, by=store, time=day)":                        "0,_,_,-1,4",
-		"lead(store, 2, time=day)":                          "_,a/1,a/1,b/2,_",
-		"rolling_sum(n, 2, time=day, skip=0)":               "3,-1,3,4,7",
-		"rolling_mean(target, by=store, time=day)":          "15,_,_,10,5",
-		"lag(y - late, time=day) / count(category(n) == 4)": "6.66667,_,4.5,1.66667,14.5",
+		"digit(`unit price`, -2) + digit(`unit price`, 1)":             "9,1,_,5,0",
+		"clip(n, 0, 3) + max(n, 1, 2)":                                 "6,2,7,2,7",
+		"paid and not n > 3":                                           "1,0,0,_,0",
+		"paid or n == 0":                                               "1,0,1,1,0",
+		`where(store == "a/1", "near", store)`:                         "near,near,b/2,near,b/2",
+		"fill(`unit price`, n) + missing(paid, n)":                     "0.29,12.5,4,251,7",
+		"concat(part(store, '/', 1), n)":                               "a | 3,a | -1,b | 4,a | 0,b | 4",
+		"number(part(store, '/', -1)) + length(store)":                 "4,4,5,4,5",
+		`day - date("2024-01-01") + 10 * weekday(day)`:                 "22,0,11,11,55",
+		"count(cluster(n > 3, store, k=2))":                            "3,3,2,3,2",
+		"cluster_distance(store, k=2) + neighbor_distance(store, k=1)": "0,0,0,0,0",
+		"count(store, n)":                                              "1,1,2,1,2",
+		"n - mean(n,\n by=store) # spans two lines":                    "2.33333,-1.66667,0,-0.666667,0",
+		"std(n, by=[store])":                                           "2.08167,2.08167,0,2.08167,0",
+		"quantile(n, 0.25, by=store) + max(n)":                         "3.5,3.5,8,3.5,8",
+		"distinct(paid, by=n > 3)":                                     "2,2,2,2,2",
+		"lag(n, by=store, time=day)":                                   "0,_,_,-1,4",
+		"lead(store, 2, time=day)":                                     "_,a/1,a/1,b/2,_",
+		"rolling_sum(n, 2, time=day, skip=0)":                          "3,-1,3,4,7",
+		"rolling_mean(target, by=store, time=day)":                     "15,_,_,10,5",
+		"lag(y - late, time=day) / count(category(n) == 4)":            "6.66667,_,4.5,1.66667,14.5",
 	} {
 		if got, _ := fitOne(t, "x = "+text, data, rowsBelow(data.Rows)); spell(got) != want {
 			t.Errorf("%s gives %s, want %s", text, spell(got), want)
@@ -177,6 +179,7 @@ func TestNoRowSeesItsOwnTargetOrAValidationRows(t *testing.T) {
 	for _, text := range []string{
 		"mean(y, by=g)", "std(y, by=g, smooth=0)", "quantile(y * 2, 0.9, by=g)", "max(y)", "mean(y - mean(x, by=g), by=g) + x",
 		"lag(y, by=g, time=t)", "lag(fill(y, 0), 2, time=t)", "rolling_mean(y, 5, time=t)", "rolling_max(y, by=g, time=t)",
+		"neighbor_mean(y, near=[x, category(g)], k=3)",
 	} {
 		data := randomTable(rows)
 		before, _ := fitOne(t, "a = "+text, data, rowsBelow(training))
@@ -203,6 +206,7 @@ func TestARowToPredictGetsWhatItWouldHaveInTheTable(t *testing.T) {
 		"count(g)", "sum(x, by=g)", "mean(x, by=g)", "std(x, by=g)", "min(x, by=g)", "median(x, by=g)", "quantile(x, 1, by=g)",
 		"quantile(x, 0.3, by=g)", "distinct(x, by=g)", "mean(x, by=category(x > 5))", "mean(y, by=g)", "median(y, by=[g, x])",
 		"lag(x, by=g, time=t)", "lead(category(x), time=t)", "rolling_std(x, 4, time=t)", "lag(y, time=t)", "rolling_min(y, 3, time=t)",
+		"neighbor_mean(y, near=[x, t], k=3)",
 	} {
 		_, fitted := fitOne(t, "a = "+text, data.Take(train), train)
 		for row := int32(training); row < rows; row++ {

@@ -22,7 +22,7 @@ type method interface {
 	apply(*evaluation, *formula.Node, *state) (*table.Column, error)
 }
 
-var steps = slices.Concat(groupSteps, windowSteps)
+var steps = slices.Concat(groupSteps, windowSteps, nearbySteps)
 
 // Functions lists all that a recipe can call.
 func Functions() []formula.Signature {

@@ -6,6 +6,7 @@ import (
 	"podium/trainer/formula"
 	"podium/trainer/group"
 	"podium/trainer/internal/canonical"
+	"podium/trainer/neighbors"
 	"podium/trainer/table"
 )
 
@@ -25,6 +26,9 @@ type state struct {
 	Keys    keys     `cbor:",omitempty"`
 	Tally   *tally   `cbor:",omitempty"`
 	History *history `cbor:",omitempty"`
+
+	Nearby   *neighbors.Nearby   `cbor:",omitempty"`
+	Clusters *neighbors.Clusters `cbor:",omitempty"`
 }
 
 // MarshalBinary gives equal bytes for recipes that make equal columns in the same way.
