@@ -105,8 +105,8 @@ func (s *server) download(ctx context.Context, input *struct {
 	switch {
 	case err != nil:
 		return nil, err
-	case run.State != store.Finished:
-		return nil, run.ErrUnfinished()
+	case run.File(store.OutOfFoldFile) == "":
+		return nil, run.CheckPredicted()
 	case run.Kind != store.TrainedRun && input.Role == store.ModelFile:
 		return nil, run.ErrUntrained("model file")
 	case run.File(input.Role) == "":

@@ -29,6 +29,7 @@ func (s *server) runRoutes(routes huma.API) {
 	s.markRoutes(routes)
 	s.taskRoutes(routes)
 	s.trashRoutes(routes)
+	s.loggedRoutes(routes)
 }
 
 func (s *server) listRuns(ctx context.Context, input *byID) ([]api.Run, error) {
@@ -69,6 +70,10 @@ func (s *server) getRun(ctx context.Context, input *struct {
 		record, err := s.store.Run(ctx, input.ID)
 		if err == nil {
 			run, err = s.runDetail(ctx, record)
+		}
+		if err == nil && run.Logged != nil && run.Logged.Unscored && !run.State.Active() {
+			due, err := s.isScoreDue(ctx, run.ID)
+			return !due, err
 		}
 		return err != nil || !run.State.Active() || input.Until == "first_tree" && run.Progress > 0, err
 	})
@@ -121,7 +126,7 @@ func (s *server) describeRuns(ctx context.Context, records []*store.Run) ([]api.
 	runs := make([]api.Run, len(records))
 	for i, record := range records {
 		var jobs []*store.Job
-		if record.State == store.Running {
+		if record.State == store.Running && record.Logbook == nil {
 			var err error
 			if jobs, err = s.store.Jobs(ctx, record.ID); err != nil {
 				return nil, err
@@ -136,13 +141,16 @@ func (s *server) describeRun(r *store.Run, jobs []*store.Job) api.Run {
 	run := api.Run{
 		ID: r.ID, CompetitionID: r.CompetitionID, Kind: r.Kind, Name: r.Name, State: r.State, Error: r.Error,
 		Device: r.Device.ID, DeviceKind: r.Device.Kind, DeviceName: r.Device.Name,
-		Metric: r.Metric, FoldScheme: r.FoldScheme.Name, Params: r.Params, Outcome: r.Outcome, Marks: r.Marks,
+		Metric: r.Metric, FoldScheme: r.FoldScheme.Name, Params: r.Params, Outcome: r.Outcome, Marks: r.Marks, DataVersion: r.Data.Version,
 		CreatedAt: r.CreatedAt, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt,
 	}
-	switch r.State {
-	case store.Finished:
+	if r.Logbook != nil {
+		describeLogged(&run, r.Logbook)
+	}
+	switch {
+	case r.State == store.Finished:
 		run.Progress = 1
-	case store.Running:
+	case r.State == store.Running && r.Logbook == nil:
 		run.Progress, run.SecondsLeft = s.workers.Estimate(r, jobs)
 	}
 	return run

@@ -138,16 +138,26 @@ func (t *Tracker) Record(key Key, entry Entry) error {
 	return err
 }
 
-// CheckOpen refuses a key unless its run can be logged to.
-func (s *Store) CheckOpen(ctx context.Context, key Key) error {
-	_, err := lastHeard(s.read(ctx), key)
-	return err
+// FinishLoggedRun ends a run for its client, at the time when that was last heard.
+func (s *Store) FinishLoggedRun(ctx context.Context, id int64) error {
+	logbook, err := s.Logbook(ctx, id)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *transaction) error {
+		ended := tx.Model(&Run{ID: id}).Where("state IN ?", activeStates).Updates(&Run{State: Finished, FinishedAt: &logbook.HeardAt})
+		if ended.Error == nil && ended.RowsAffected == 0 {
+			return Conflict(fmt.Sprintf("run %d has already ended", id))
+		}
+		return errors.Join(ended.Error, tx.log(id, "Marked as finished."))
+	})
 }
 
-func lastHeard(db *gorm.DB, key Key) (time.Time, error) {
+// hear notes that a run's client is alive, and refuses a run that cannot be logged to.
+func (tx *transaction) hear(key Key) error {
 	var heard sql.NullTime
 	var trashed bool
-	err := db.Raw(`SELECT l.heard_at, r.trash_id IS NOT NULL FROM runs r LEFT JOIN logbooks l ON l.run_id = r.id
+	err := tx.Raw(`SELECT l.heard_at, r.trash_id IS NOT NULL FROM runs r LEFT JOIN logbooks l ON l.run_id = r.id
 		WHERE r.id = ? AND coalesce(l.salt, ?) = ?`, key.ID, NoSalt, key.Salt).Row().Scan(&heard, &trashed)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
@@ -157,13 +167,7 @@ func lastHeard(db *gorm.DB, key Key) (time.Time, error) {
 	case err == nil && !heard.Valid:
 		err = Conflict(fmt.Sprintf("run %d is one of Podium's own, which a client can read and delete but not log to", key.ID))
 	}
-	return heard.Time, err
-}
-
-// hear notes that a run's client is alive, and refuses a run that cannot be logged to.
-func (tx *transaction) hear(key Key) error {
-	heard, err := lastHeard(tx.DB, key)
-	if err != nil || time.Since(heard).Abs() < heardPrecision {
+	if err != nil || time.Since(heard.Time).Abs() < heardPrecision {
 		return err
 	}
 	return tx.Model(&Logbook{RunID: key.ID}).Update("heard_at", now()).Error

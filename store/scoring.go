@@ -49,6 +49,9 @@ func (tx *transaction) replaceResults(id int64, results *Run) error {
 	var scheme *int64
 	if results.FoldScheme.ID != 0 {
 		scheme = &results.FoldScheme.ID
+		if _, err := find[FoldScheme](tx.Select("id"), "fold scheme", *scheme); err != nil {
+			return err
+		}
 	}
 	const files = "FROM run_files WHERE run_id = ?"
 	run := func() *Run { return &Run{ID: id} }

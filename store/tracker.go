@@ -68,7 +68,7 @@ func (t *Tracker) lead(group []*pendingChange) {
 		t.committed.Raise()
 	}()
 	// No request's context: one client's leaving must not undo the others' changes.
-	err = t.store.write(context.Background(), func(tx *transaction) error {
+	err = t.store.commit(context.Background(), func(tx *transaction) error {
 		if len(group) == 1 {
 			return group[0].apply(tx)
 		}

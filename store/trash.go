@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -114,7 +115,7 @@ func (tx *transaction) discard(kind TrashKind, id int64) error {
 
 func (tx *transaction) targetOf(competition int64) (string, error) {
 	c, err := find[Competition](tx.Select("id", "data"), "competition", competition)
-	return fmt.Sprintf("%s %s %q %q", c.Data.Train, c.Data.Task, c.Data.Targets, c.Data.Classes), err
+	return fmt.Sprintf("%s %s %q %q", cmp.Or(c.Data.TrainOrigin, c.Data.Train), c.Data.Task, c.Data.Targets, c.Data.Classes), err
 }
 
 func (tx *transaction) rename(entry TrashEntry, name string) error {

@@ -44,6 +44,8 @@ func (tx *transaction) undelete(kind TrashKind, id int64) error {
 		return err
 	}
 	switch kind {
+	case TrashedCompetition:
+		return tx.rescore("competition_id", id)
 	case TrashedRun:
 		return tx.rejoin(id)
 	case TrashedSubmission:

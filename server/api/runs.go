@@ -31,16 +31,18 @@ type NewRuns struct {
 type Run struct {
 	ID            int64          `json:"id"`
 	CompetitionID int64          `json:"competition_id"`
-	Kind          string         `json:"kind" enum:"trained,blend,uploaded"`
+	Kind          string         `json:"kind" enum:"trained,blend,uploaded,logged"`
 	Name          string         `json:"name"`
 	State         store.State    `json:"state" enum:"queued,running,finished,failed,cancelled"`
 	Error         string         `json:"error" doc:"Why the run failed."`
-	Device        string         `json:"device" doc:"Empty for an uploaded run."`
+	Device        string         `json:"device" doc:"Empty for an uploaded or logged run."`
 	DeviceKind    string         `json:"device_kind,omitempty" enum:"cpu,gpu"`
 	DeviceName    string         `json:"device_name"`
 	Metric        string         `json:"metric"`
 	FoldScheme    string         `json:"fold_scheme"`
-	Params        map[string]any `json:"params" doc:"The parameters that were asked for, under Podium's names."`
+	Params        map[string]any `json:"params" doc:"The parameters that were asked for, under Podium's names, or those that were logged."`
+	DataVersion   int            `json:"data_version,omitempty" doc:"The version of the competition's data that it was made on."`
+	Logged        *Logged        `json:"logged,omitempty"`
 	store.Outcome
 	store.Marks
 	Progress    float64    `json:"progress" doc:"From 0 to 1. An estimate, as early stopping may end a fold at any time."`
