@@ -1,12 +1,9 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,13 +23,10 @@ type Baskets struct {
 
 // ReadBaskets reads a basket a line. Items are separated by tabs, semicolons, bars or commas, or else by spaces.
 func ReadBaskets(path string, options Options) (*Baskets, error) {
-	data, err := readUnpacked(path)
-	if err != nil {
-		return nil, err
-	}
-	f := &csvFile{threads: options.Threads}
+	text, err := readText(path, options.Threads)
+	f := &csvFile{threads: options.Threads, scanner: scanner{text: text}}
 	var baskets *Baskets
-	if err = f.setText(data); err == nil {
+	if err == nil {
 		baskets, err = f.baskets()
 	}
 	if err != nil {
@@ -42,26 +36,6 @@ func ReadBaskets(path string, options Options) (*Baskets, error) {
 		baskets.Notices = append(baskets.Notices, options.nameFor(path)+": "+notice)
 	}
 	return baskets, nil
-}
-
-func readUnpacked(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxUnpackedBytes {
-		return nil, fmt.Errorf("%s: %w", path, checkUnpacked(info.Size(), info.Size()))
-	}
-	data, err := os.ReadFile(path)
-	content := bytes.NewReader(data)
-	switch {
-	case err != nil:
-		return nil, err
-	case startsWith(content, "\x1f\x8b"):
-		data, err = gunzip(io.NewSectionReader(content, 0, content.Size()))
-	case startsWith(content, "PK\x03\x04"):
-		data, err = unzip(content, content.Size())
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return data, nil
 }
 
 func (f *csvFile) baskets() (*Baskets, error) {
@@ -110,7 +84,7 @@ func (f *csvFile) findItemSeparator() {
 		return
 	}
 	best, most := byte(' '), 0
-	for _, f.separator = range []byte("\t;|,") {
+	for _, f.separator = range []byte(separators) {
 		split := 0
 		for _, r := range f.firstRecords() {
 			if len(r.cells) > 1 && !isComment(r) {
@@ -164,7 +138,7 @@ func (f *csvFile) lineSpans() (spans [][2]int) {
 		return [][2]int{{f.pos, len(f.text)}}
 	}
 	for start := f.pos; start < len(f.text); {
-		end := min(start+readBlockBytes/4, len(f.text)-1)
+		end := min(start+chunkBytes, len(f.text)-1)
 		end += strings.IndexByte(f.text[end:], '\n') + 1
 		spans, start = append(spans, [2]int{start, end}), end
 	}

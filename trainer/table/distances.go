@@ -27,7 +27,7 @@ func ReadDistances(path string, most int, options Options) (*Distances, error) {
 		if len(names) > most+1 {
 			return fmt.Errorf("it has %d points, and a map can have at most %d", len(names)-1, most)
 		}
-		options.Verbatim, options.Kinds = names[:1], map[string]Kind{}
+		options.Verbatim, options.Kinds, options.Strict = names[:1], map[string]Kind{}, true
 		for _, column := range names[1:] {
 			options.Kinds[column] = Numeric
 		}
