@@ -16,11 +16,14 @@ import (
 
 // A Field is some candidates' out-of-fold predictions for the same rows.
 type Field struct {
-	Metric     metric.Metric
-	Task       metric.Task
+	Metric metric.Metric
+	Task   metric.Task
+	// Truth has a value for each row and target.
 	Truth      []float64
 	Candidates []Candidate
 }
+
+func (f Field) rows() int { return f.Candidates[0].Predictions.Rows() }
 
 // A Candidate is a run's predictions, and the thresholds that turn them into labels.
 type Candidate struct {
@@ -51,9 +54,10 @@ func (f Field) merit(score float64) float64 {
 
 // merits scores every candidate on the same rows. It returns nil if the metric is not defined on them.
 func (f Field) merits(rows []int) []float64 {
-	truth := make([]float64, len(rows))
-	for i, row := range rows {
-		truth[i] = f.Truth[row]
+	targets := len(f.Truth) / f.rows()
+	truth := make([]float64, 0, targets*len(rows))
+	for _, row := range rows {
+		truth = append(truth, f.Truth[row*targets:][:targets]...)
 	}
 	merits := make([]float64, len(f.Candidates))
 	drawn := metric.Predictions{Width: f.Candidates[0].Predictions.Width}
@@ -74,6 +78,7 @@ func (f Field) merits(rows []int) []float64 {
 // Each draw has its own seed, so threads do not change the result. Draws where the metric is not defined are dropped.
 func (f Field) resample(ctx context.Context, sampling Sampling, sizes ...int) ([][][]float64, error) {
 	draws := make([][][]float64, sampling.Draws)
+	all := f.rows()
 	var done atomic.Int64
 	parallel.For(0, len(draws), func(draw int) {
 		if ctx.Err() != nil {
@@ -83,7 +88,7 @@ func (f Field) resample(ctx context.Context, sampling Sampling, sizes ...int) ([
 		for _, size := range sizes {
 			rows := make([]int, size)
 			for i := range rows {
-				rows[i] = random.IntN(len(f.Truth))
+				rows[i] = random.IntN(all)
 			}
 			draws[draw] = append(draws[draw], f.merits(rows))
 		}
@@ -114,7 +119,7 @@ type Gain struct {
 
 // Bootstrap gives each candidate's gain over the first, with a 95% percentile interval from a paired bootstrap.
 func (f Field) Bootstrap(ctx context.Context, sampling Sampling) ([]Gain, error) {
-	all := make([]int, len(f.Truth))
+	all := make([]int, f.rows())
 	for row := range all {
 		all[row] = row
 	}
