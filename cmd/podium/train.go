@@ -11,6 +11,7 @@ import (
 
 	"podium/trainer"
 	"podium/trainer/folds"
+	"podium/trainer/lab"
 	"podium/trainer/params"
 	"podium/trainer/table"
 )
@@ -26,6 +27,8 @@ type trainFlags struct {
 	scheme           folds.Scheme
 	settings         func() (map[string]any, error)
 	asJSON           bool
+	// notices are what reading had to say.
+	notices []string
 }
 
 // foldFlags are those that ask for cross-validation.
@@ -53,7 +56,7 @@ func newTrainCommand() *cobra.Command {
 		table.DateDayFirst:   flags.StringSlice("day-first", nil, "date columns in which 01/02 is 1 February"),
 		table.DateMonthFirst: flags.StringSlice("month-first", nil, "date columns in which 01/02 is 2 January"),
 	}
-	flags.StringVar(&f.device, "device", "auto", "cpu, gpu, gpu:N, or auto for a GPU if there is one")
+	flags.StringVar(&f.device, "device", "auto", deviceHelp)
 	flags.IntVar(&f.threads, "threads", 0, "threads to use (default: all)")
 	flags.Float64Var(&f.holdout, "holdout", 0.2, "the share of rows to stop early and score on; 0 trains on all")
 	flags.IntVar(&f.scheme.Count, "folds", 0, "cross-validate on this many folds, and save their average")
@@ -79,38 +82,34 @@ func (f *trainFlags) run(command *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	device, err := openDevice(command, f.device, f.threads)
-	if device == nil {
+	var data *trainer.Dataset
+	var splits []folds.Split
+	options := trainer.Options{Params: p, Threads: f.threads, Scheme: f.scheme}
+	placed, err := place(command, f.device, f.threads, path, func() (_ lab.Work, err error) {
+		if data, options.Unlabelled, err = f.load(path); err != nil {
+			return nil, err
+		}
+		if splits, err = f.split(command, data, int64(p.RandomSeed)); err != nil {
+			return nil, err
+		}
+		return lab.Training(lab.Boosting{
+			Rows: data.Table.Rows, Columns: len(data.Table.Columns) - len(data.Targets), Classes: len(data.Classes),
+			Fits: len(splits) * len(data.Targets), Params: p, StopsEarly: len(splits[0].Valid) > 0,
+		}), nil
+	})
+	if placed == nil {
 		return err
 	}
-	defer device.Close()
-	seconds := trainer.Seconds{Start: time.Since(start).Seconds()}
+	defer placed.Close()
+	printNotices(command, f.notices)
 
-	t, err := f.read(path)
-	if err != nil {
-		return err
+	bar := newProgressBar("training", 1)
+	options.Device, options.Progress = placed.Device, func(p trainer.Progress) {
+		bar.ChangeMax(p.MaxTrees)
+		_ = bar.Set(p.Trees)
 	}
-	printNotices(command, t.Notices)
-	options := trainer.Options{Device: device, Params: p, Threads: f.threads, Scheme: f.scheme}
-	if f.spec.Extra, err = f.readLike(command, f.extra, t); err != nil {
-		return err
-	}
-	if options.Unlabelled, err = f.readLike(command, f.test, t); err != nil {
-		return err
-	}
-	seconds.Read = time.Since(start).Seconds() - seconds.Start
-	if t.Column(f.spec.Target) == nil {
-		f.spec.Targets = strings.Split(strings.ReplaceAll(f.spec.Target, ", ", ","), ",")
-	}
-	if f.scheme.Kind == folds.Column {
-		f.spec.Ignore = []string{f.scheme.Column}
-	}
-	data, err := trainer.NewDataset(t, f.spec)
-	if err != nil {
-		return err
-	}
-	fit, err := f.train(command, data, options)
-	if err != nil {
+	fit, err := data.Train(command.Context(), splits, options)
+	if _ = bar.Finish(); err != nil {
 		return err
 	}
 	printNotices(command, fit.Notices)
@@ -120,8 +119,8 @@ func (f *trainFlags) run(command *cobra.Command, path string) error {
 		}
 	}
 
-	report := newTrainReport(data, fit, device.Info())
-	report.Seconds.Add(seconds, 1)
+	report := newTrainReport(data, fit, placed)
+	report.Seconds.Add(placed.seconds, 1)
 	report.Seconds.Total = time.Since(start).Seconds()
 	if f.asJSON {
 		return printJSON(command, report)
@@ -170,34 +169,47 @@ func (f *trainFlags) read(path string) (*table.Table, error) {
 	return t, nil
 }
 
-// readLike reads a table with the kinds that its columns have in another. It returns nil for an empty path.
-func (f *trainFlags) readLike(command *cobra.Command, path string, train *table.Table) (t *table.Table, err error) {
+// load reads the command's tables. Test is nil unless it was named.
+func (f *trainFlags) load(path string) (data *trainer.Dataset, test *table.Table, err error) {
+	t, err := f.read(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	f.notices = t.Notices
+	spec := f.spec
+	if spec.Extra, err = f.readLike(f.extra, t); err != nil {
+		return nil, nil, err
+	}
+	if test, err = f.readLike(f.test, t); err != nil {
+		return nil, nil, err
+	}
+	// A name may have a comma of its own.
+	if t.Column(spec.Target) == nil {
+		spec.Targets = strings.Split(strings.ReplaceAll(spec.Target, ", ", ","), ",")
+	}
+	if f.scheme.Kind == folds.Column {
+		spec.Ignore = []string{f.scheme.Column}
+	}
+	data, err = trainer.NewDataset(t, spec)
+	return data, test, err
+}
+
+// readLike reads a table with the kinds that its columns have in train. It returns nil for an empty path.
+func (f *trainFlags) readLike(path string, train *table.Table) (t *table.Table, err error) {
 	if path == "" {
 		return nil, nil
 	}
 	if t, err = table.Read(path, table.Options{Kinds: train.Kinds(), Verbatim: []string{f.spec.ID}, Threads: f.threads}); err == nil {
-		printNotices(command, t.Notices)
+		f.notices = append(f.notices, t.Notices...)
 	}
 	return t, err
 }
 
-func (f *trainFlags) train(command *cobra.Command, data *trainer.Dataset, options trainer.Options) (*trainer.Fit, error) {
-	f.scheme.Seed = int64(options.Params.RandomSeed)
-	splits := make([]folds.Split, 1)
-	var err error
+func (f *trainFlags) split(command *cobra.Command, data *trainer.Dataset, seed int64) ([]folds.Split, error) {
 	if slices.ContainsFunc(foldFlags, command.Flags().Changed) {
-		splits, err = data.Folds(f.scheme)
-	} else {
-		splits[0], err = data.Holdout(f.holdout, f.scheme.Seed)
+		f.scheme.Seed = seed
+		return data.Folds(f.scheme)
 	}
-	if err != nil {
-		return nil, err
-	}
-	bar := newProgressBar("boosting", 1)
-	defer func() { _ = bar.Finish() }()
-	options.Progress = func(p trainer.Progress) {
-		bar.ChangeMax(p.MaxTrees)
-		_ = bar.Set(p.Trees)
-	}
-	return data.Train(command.Context(), splits, options)
+	split, err := data.Holdout(f.holdout, seed)
+	return []folds.Split{split}, err
 }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"podium/kernels"
 	"podium/trainer"
 	"podium/trainer/metric"
 	"podium/trainer/params"
@@ -16,6 +15,7 @@ type trainReport struct {
 	Fingerprint  string                  `json:"fingerprint"`
 	Device       string                  `json:"device"`
 	DeviceName   string                  `json:"device_name"`
+	DeviceReason string                  `json:"device_reason,omitempty"`
 	Task         metric.Task             `json:"task"`
 	Rows         int                     `json:"rows"`
 	Trees        int                     `json:"trees"`
@@ -32,9 +32,11 @@ type targetScore struct {
 	Score  *float64 `json:"score"`
 }
 
-func newTrainReport(data *trainer.Dataset, fit *trainer.Fit, info kernels.Info) *trainReport {
+func newTrainReport(data *trainer.Dataset, fit *trainer.Fit, placed *placement) *trainReport {
+	info := placed.Info()
 	r := &trainReport{
-		Fingerprint: fit.Model.Fingerprint(), Device: info.ID, DeviceName: info.Name, Task: data.Task, Rows: data.Table.Rows,
+		Fingerprint: fit.Model.Fingerprint(), Device: info.ID, DeviceName: info.Name, DeviceReason: placed.reason,
+		Task: data.Task, Rows: data.Table.Rows,
 		Trees: fit.Trees, Metric: data.Metric.Name, Score: ifDefined(fit.Score), Seconds: fit.Seconds, Params: fit.Params, Features: fit.Features,
 	}
 	for i := range r.Features {
@@ -79,6 +81,9 @@ func (r *trainReport) print(w io.Writer) error {
 		line("trees", "%d, at learning rate %v", r.Trees, r.Params.LearningRate)
 	}
 	line("device", "%s, %s", r.Device, r.DeviceName)
+	if r.DeviceReason != "" {
+		line("", "%s", r.DeviceReason)
+	}
 	line("seconds", "%.2f (read %.2f, %s)", s.Total, s.Read, phases)
 	line("fingerprint", "%s", r.Fingerprint)
 	_, err := io.WriteString(w, text.String())
