@@ -180,6 +180,9 @@ func (tx *transaction) createRun(run *Run, folds int) error {
 	if run.Kind == BlendRun {
 		return tx.createBlend(run)
 	}
+	if err := tx.holdInputs(run); err != nil {
+		return err
+	}
 	if err := tx.insertRun(run, Queued, fmt.Sprintf("Queued for %s, on the folds %q.", run.Device.ID, run.FoldScheme.Name)); err != nil {
 		return err
 	}
