@@ -2,11 +2,14 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"podium/server/api"
+	"podium/server/setup"
 	"podium/store"
+	"podium/trainer/choose"
 	"podium/trainer/table"
 	"podium/trainer/tune"
 )
@@ -15,8 +18,13 @@ import (
 func (h *helm) turnAutopilot(ctx context.Context) (over bool, err error) {
 	pilot := tune.Autopilot{Goal: goalOf(h.sweep), Seconds: 60 * h.sweep.Settings.Minutes}
 	for _, trial := range runningTrials(h.sweep) {
-		left := pilot.Deadline(trial.Facts.Stage, h.sweep.History()) - h.spent()
-		err := h.review(ctx, trial, pilot.PrunesAfter, func(run *store.Run, jobs []*store.Job) bool { return h.overruns(run, jobs, left) })
+		deadline := pilot.Deadline(trial.Facts.Stage, h.sweep.History())
+		if trial.Facts.Task != nil {
+			// A search may take half of the time that was left, since its features need runs to be of use.
+			err = h.reviewSearch(ctx, trial, (trial.Facts.Task.Began+deadline)/2)
+		} else {
+			err = h.review(ctx, trial, pilot.PrunesAfter, func(run *store.Run, jobs []*store.Job) bool { return h.overruns(run, jobs, deadline-h.spent()) })
+		}
 		if err != nil || trial.Facts.State == tune.Running {
 			return false, err
 		}
@@ -30,11 +38,52 @@ func (h *helm) turnAutopilot(ctx context.Context) (over bool, err error) {
 	if step == nil {
 		return true, nil
 	}
+	if step.Stage == tune.Features {
+		return false, h.launchSearch(ctx, step.Trial)
+	}
 	build := h.training(step.Params, h.sweep.Settings.Devices[0])
 	if step.Stage == tune.Blend {
 		build = h.blending(step)
 	}
 	return false, h.launch(ctx, step.Trial, fmt.Sprintf("Autopilot %d: %s", h.sweep.ID, step.Title), build)
+}
+
+func (h *helm) launchSearch(ctx context.Context, facts tune.Trial) error {
+	task, err := h.searchFeatures(ctx, h.sweep.CompetitionID, api.RunToStudy{Params: facts.Params, FoldScheme: h.sweep.Settings.FoldScheme}, 0)
+	switch {
+	case errors.As(err, new(setup.Refusal)):
+		facts.State, facts.Note = tune.Failed, err.Error()
+	case err != nil:
+		return err
+	default:
+		facts.Task = &tune.Errand{ID: task.ID, Began: h.spent()}
+	}
+	trial := &store.Trial{SweepID: h.sweep.ID, Device: "cpu", Facts: facts}
+	h.sweep.Trials = append(h.sweep.Trials, trial)
+	return h.store.AddTrial(ctx, trial, nil, 0)
+}
+
+// reviewSearch ends the feature search's step if its task has ended, or the sweep's seconds have passed a deadline.
+func (h *helm) reviewSearch(ctx context.Context, trial *store.Trial, deadline float64) error {
+	facts := &trial.Facts
+	task, err := awaitTask[choose.Finding](ctx, h.server, facts.Task.ID, 0)
+	switch {
+	case err != nil:
+		return err
+	case task.Result != nil:
+		facts.State, facts.Note = tune.Complete, fmt.Sprintf("kept %d of %d candidates", len(task.Result.Features), task.Result.Tried)
+		facts.Params = map[string]any{"recipe": task.Result.Recipe}
+	case task.State == store.Failed:
+		facts.State, facts.Note = tune.Failed, task.Error
+	case task.State == store.Cancelled:
+		facts.State, facts.Note = tune.Stopped, "its task was cancelled"
+	case h.spent() >= deadline:
+		facts.State, facts.Note = tune.Stopped, "it would not have finished in time"
+	default:
+		return nil
+	}
+	facts.Cost.Seconds = h.spent() - facts.Task.Began
+	return h.store.EndTrial(ctx, trial)
 }
 
 // overruns says whether a run has no seconds left, or its finished folds show that it needs clearly more.
@@ -66,6 +115,9 @@ func (h *helm) blending(step *tune.Step) runBuilder {
 func tableOf(c *store.Competition) tune.Table {
 	t := tune.Table{Task: c.Data.Task, Rows: c.TrainRows, Classes: len(c.Data.Classes)}
 	for _, column := range c.Survey.Columns {
+		if column.Role == "feature" {
+			t.Features++
+		}
 		switch profile := column.Profile; {
 		case column.Role == "target" && profile.Mean != nil:
 			t.LeastTarget, t.MeanTarget, t.GreatestTarget = *profile.Min, *profile.Mean, *profile.Max

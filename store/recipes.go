@@ -46,3 +46,8 @@ func (s *Store) DeleteRecipe(ctx context.Context, id int64) error {
 		return tx.Delete(recipe).Error
 	})
 }
+
+// FindInputs gives a run that will not be saved the files of the predictions that its parameters name.
+func (s *Store) FindInputs(ctx context.Context, run *Run) error {
+	return s.commit(ctx, func(tx *transaction) error { return tx.holdInputs(run) })
+}

@@ -146,12 +146,21 @@ func (tx *transaction) isGoing(run *int64) (bool, error) {
 	return count > 0, err
 }
 
-// EndTrial saves what came of a trial, and stops its run if that is still going.
+// EndTrial saves what came of a trial, and stops its run or task if that is still going.
 func (s *Store) EndTrial(ctx context.Context, trial *Trial) error {
 	return s.changeSweep(ctx, trial.SweepID, func(tx *transaction) error { return tx.endTrial(trial) })
 }
 
 func (tx *transaction) endTrial(trial *Trial) error {
+	if task := trial.Facts.Task; task != nil {
+		const going = "task_id = ? AND state IN ?"
+		if err := errors.Join(
+			tx.dequeue(gorm.Expr("SELECT id FROM jobs WHERE "+going, task.ID, activeStates)),
+			tx.Model(&Job{}).Where(going, task.ID, activeStates).Update("state", Cancelled).Error,
+		); err != nil {
+			return err
+		}
+	}
 	going, err := tx.isGoing(trial.RunID)
 	if err = errors.Join(err, tx.Model(trial).Select("facts").Updates(trial).Error); err != nil || !going {
 		return err

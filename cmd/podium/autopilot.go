@@ -84,7 +84,9 @@ func followAutopilot(command *cobra.Command, server *client.Client, pilot *api.S
 		for ; printed < len(pilot.Trials) && pilot.Trials[printed].State != tune.Running; printed++ {
 			step := pilot.Trials[printed]
 			outcome := fmt.Sprintf("%s: %s", step.State, step.Note)
-			if step.Score != nil {
+			if step.Task != nil && step.State == tune.Complete {
+				outcome = fmt.Sprintf("%s in %.1f s", step.Note, step.Cost.Seconds)
+			} else if step.Score != nil {
 				outcome = fmt.Sprintf("%.6g in %.1f s", *step.Score, step.Cost.Seconds)
 			}
 			command.PrintErrf("%3d  %-9s  %-32s  %s\n", step.Number, step.Stage, step.Title, outcome)

@@ -19,19 +19,19 @@ type Position struct {
 	Column int `json:"column"`
 }
 
-// An Error is a mistake at one place in a text.
-type Error struct {
+// A Mistake is an error at one place in a text.
+type Mistake struct {
 	Position
 	Message string `json:"message"`
 }
 
-func (e *Error) Error() string {
+func (e *Mistake) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
 }
 
-// Errorf returns an *Error at the position.
+// Errorf returns a *Mistake at the position.
 func (p Position) Errorf(format string, args ...any) error {
-	return &Error{p, fmt.Sprintf(format, args...)}
+	return &Mistake{p, fmt.Sprintf(format, args...)}
 }
 
 type tokenKind int

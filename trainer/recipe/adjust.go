@@ -29,7 +29,7 @@ func NewAdjustment(text string, kinds map[string]table.Kind) (*Adjustment, error
 	// The sum refuses categories, and no formula can spell the line's name.
 	amount := &formula.Node{Position: root.Position, Form: formula.Call, Word: "+", Args: []*formula.Node{root, {Form: formula.Number}}}
 	line := formula.Assignment{Position: root.Position, Value: amount}
-	a := &Adjustment{&Recipe{[]formula.Assignment{line}, map[string]int{"": 0}}, Schema{Kinds: map[string]table.Kind{}}}
+	a := &Adjustment{&Recipe{lines: []formula.Assignment{line}, places: map[string]int{"": 0}}, Schema{Kinds: map[string]table.Kind{}}}
 	maps.Copy(a.schema.Kinds, kinds)
 	a.schema.Kinds[predictionWord] = table.Numeric
 	if err := a.recipe.checkCalls(root, 0); err != nil {

@@ -20,6 +20,15 @@ type Schema struct {
 	Outcomes []string
 }
 
+// KindsOf returns a Schema's Kinds for a table.
+func KindsOf(t *table.Table) map[string]table.Kind {
+	kinds := make(map[string]table.Kind, len(t.Columns))
+	for _, column := range t.Columns {
+		kinds[column.Name] = column.Kind
+	}
+	return kinds
+}
+
 const targetWord = "target"
 
 func (s Schema) column(word string) string {

@@ -17,9 +17,10 @@ const MaxLines = 1000
 type Recipe struct {
 	lines  []formula.Assignment
 	places map[string]int
+	reads  []string
 }
 
-// Parse reads a recipe. Its errors, as those of Check and Prepare, are of type *formula.Error.
+// Parse reads a recipe. Its errors, as those of Check and Prepare, are of type *formula.Mistake.
 func Parse(text string) (*Recipe, error) {
 	lines, err := formula.ParseLines(text)
 	if err != nil {
@@ -28,7 +29,7 @@ func Parse(text string) (*Recipe, error) {
 	if len(lines) > MaxLines {
 		return nil, lines[MaxLines].Errorf("a recipe may have %d lines", MaxLines)
 	}
-	r, folded := &Recipe{lines, map[string]int{}}, map[string]int{}
+	r, folded := &Recipe{lines: lines, places: map[string]int{}}, map[string]int{}
 	for i, line := range lines {
 		if earlier, taken := folded[strings.ToLower(line.Name)]; taken {
 			return nil, line.Errorf("line %d already makes %s", earlier, formula.Quote(line.Name))
@@ -50,9 +51,11 @@ func (r *Recipe) checkCalls(part *formula.Node, line int) error {
 			return r.checkStep(n, line)
 		}
 		switch place, made := r.places[n.Word]; {
-		case made && place == line:
+		case !made:
+			r.reads = append(r.reads, n.Word)
+		case place == line:
 			return n.Errorf("a line cannot read the column that it makes: give it a new name")
-		case made && place > line:
+		case place > line:
 			return n.Errorf("%s is only made later, on line %d", n, r.lines[place].Line)
 		}
 		return nil
@@ -91,6 +94,9 @@ func (r *Recipe) Names() []string {
 	}
 	return slices.DeleteFunc(names, isHelper)
 }
+
+// Reads lists the names that the recipe expects of a table.
+func (r *Recipe) Reads() []string { return slices.Compact(slices.Sorted(slices.Values(r.reads))) }
 
 // String spells the recipe without its comments and with even spacing.
 func (r *Recipe) String() string {

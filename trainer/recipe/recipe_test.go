@@ -152,7 +152,7 @@ func TestMistakesHaveTheirPlace(t *testing.T) {
 			err = r.Check(schema)
 		}
 		place, words, _ := strings.Cut(want, " ")
-		mistake, ok := errors.AsType[*formula.Error](err)
+		mistake, ok := errors.AsType[*formula.Mistake](err)
 		if !ok || fmt.Sprintf("%d:%d", mistake.Line, mistake.Column) != place || !strings.Contains(mistake.Message, words) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}

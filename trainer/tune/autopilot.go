@@ -11,10 +11,12 @@ import (
 // A Stage is a part of autopilot's plan.
 type Stage string
 
-// The stages, in order. One early blend comes among the portfolio, to time blending.
+// The stages, in order. The feature search, nearest neighbours and one early blend, to time blending, come among the portfolio.
 const (
 	Timing    Stage = "timing"
 	Portfolio Stage = "portfolio"
+	Features  Stage = "features"
+	Neighbors Stage = "neighbors"
 	Tuning    Stage = "tuning"
 	Polish    Stage = "polish"
 	Blend     Stage = "blend"
@@ -52,7 +54,7 @@ func (a Autopilot) Next(trials []Trial, spent float64) *Step {
 		return nil
 	}
 	step.Number, step.State = len(trials)+1, Running
-	if step.Stage != Blend && step.Stage != Timing && step.Title != defaultsTitle {
+	if slices.Contains([]Stage{Portfolio, Tuning, Polish}, step.Stage) && step.Title != defaultsTitle {
 		// With seeds of their own the runs err differently, which a blend gains from.
 		step.Params["random_seed"] = float64(step.Number * mostSeeds)
 	}
@@ -67,7 +69,7 @@ func (a Autopilot) next(trials []Trial, spent float64) *Step {
 		return nil
 	}
 	if left := a.Deadline(Portfolio, trials) - spent; left > 0 && !tried(trials, finalBlends[0].Title) {
-		for _, plan := range []func([]Trial, float64) *Step{a.defaults, a.earlyBlend, a.vary, a.tune, a.polish} {
+		for _, plan := range []func([]Trial, float64) *Step{a.defaults, a.searchFeatures, a.earlyBlend, a.neighbors, a.vary, a.tune, a.polish} {
 			if step := plan(trials, left); step != nil {
 				return step
 			}
@@ -177,12 +179,12 @@ func (a Autopilot) vary(trials []Trial, left float64) *Step {
 		return nil
 	}
 	measured := *leader
-	if last := trials[len(trials)-1]; last.State == Stopped && last.Cost.Rounds > 0 {
+	if last := trials[len(trials)-1]; last.State == Stopped && last.Stage != Neighbors && last.Cost.Rounds > 0 {
 		// The leader's times proved too hopeful, perhaps because the machine has become busy.
 		measured = last
 	}
 	seconds := max(left/4, min(1.3*leader.Cost.Seconds, 0.85*left))
-	for _, v := range a.Table.portfolio(*leader, *a.Best(titled(trials, defaultsTitle))) {
+	for _, v := range append(foundFeatures(trials), a.Table.portfolio(*leader, *a.Best(titled(trials, defaultsTitle)))...) {
 		s := a.Table.sized(changed(leader.Params, v.changes), seconds, measured)
 		repeats := fmt.Sprint(changed(leader.Params, v.changes)) == fmt.Sprint(leader.Params)
 		if s != nil && !repeats && !tried(trials, v.title) {
@@ -235,6 +237,10 @@ func (a Autopilot) members(trials []Trial) (numbers []int) {
 		if t.State == Complete && len(numbers) < mostBlended && (t.Stage != Tuning || tuned <= polished) {
 			numbers = append(numbers, t.Number)
 		}
+	}
+	// Neighbours usually trail the trees, and are blended because they err so differently.
+	if nearest := a.Best(inStages(trials, Neighbors)); nearest != nil {
+		numbers = append(numbers, nearest.Number)
 	}
 	return numbers
 }

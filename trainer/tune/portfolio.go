@@ -13,6 +13,7 @@ import (
 type Table struct {
 	Task                    metric.Task
 	Rows, Classes           int
+	Features                int
 	Categoricals, Texts     int
 	LeastTarget, MeanTarget float64
 	GreatestTarget          float64

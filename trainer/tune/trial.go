@@ -20,15 +20,22 @@ const (
 // A Trial is one set of parameters, and what came of it.
 type Trial struct {
 	Number int            `json:"number" doc:"Counts from 1."`
-	Stage  Stage          `json:"stage,omitempty" enum:"timing,portfolio,tuning,polish,blend" doc:"Autopilot: the part of its plan."`
+	Stage  Stage          `json:"stage,omitempty" enum:"timing,portfolio,features,neighbors,tuning,polish,blend" doc:"Autopilot: the part of its plan."`
 	Title  string         `json:"title,omitempty" doc:"Autopilot: what the step tries."`
 	Params map[string]any `json:"params" doc:"The values that the search chose."`
 	State  State          `json:"state" enum:"running,complete,pruned,failed,stopped"`
-	Note   string         `json:"note" doc:"Why the trial did not complete."`
+	Note   string         `json:"note" doc:"Why the trial did not complete, or what a feature search found."`
 	Score  *float64       `json:"score" doc:"The run's score, if the trial is complete."`
 	// FoldScores stops at the fold that pruned the trial, even if later ones had finished, so that timing leaves no trace.
 	FoldScores []float64 `json:"fold_scores" doc:"The scores of the first folds, as far as the trial came."`
 	Cost       Cost      `json:"cost"`
+	Task       *Errand   `json:"task,omitempty" doc:"Autopilot's feature search has a task instead of a run."`
+}
+
+// An Errand is the task of a step that makes no run.
+type Errand struct {
+	ID    int64   `json:"id"`
+	Began float64 `json:"began" doc:"The sweep's seconds at its start."`
 }
 
 // A Cost is the time that a trial's run took, or would have taken to finish.
