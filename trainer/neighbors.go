@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"podium/trainer/metric"
 	"podium/trainer/neighbors"
 )
 
@@ -22,11 +21,12 @@ func (f *fitting) keepNeighbors(ctx context.Context) error {
 	for _, name := range f.columns {
 		f.fit.Features = append(f.fit.Features, FeatureReport{Name: name, Kind: string(f.Table.Column(name).Kind)})
 	}
-	var valid metric.Predictions
+	member := f.model.NeighborMember(nearest)
+	var valid []float64
 	if len(f.split.Valid) > 0 {
-		valid, err = nearest.Predict(ctx, f.Table, f.split.Valid, options)
+		valid, err = member.AskNeighbors(ctx, f.Table, f.split.Valid, options)
 	}
 	f.fit.Seconds.Transfer, f.fit.Seconds.Predict = transfer.Seconds(), (time.Since(start)-transfer).Seconds()-f.fit.Seconds.Boost
-	f.addMember(f.model.NeighborMember(nearest), valid.Values)
+	f.addMember(member, valid)
 	return err
 }

@@ -60,11 +60,6 @@ type Member struct {
 	Recipes []*Recipe
 }
 
-// NeighborMember returns the member of a model that predicts by nearest neighbours.
-func (m *Model) NeighborMember(nearest *neighbors.Model) Member {
-	return Member{Encoder: new(features.Encoder), Bias: make([]float64, m.Outputs()), Neighbors: nearest}
-}
-
 // Average returns a model whose raw score is the mean of all the members' of models for the same targets.
 func Average(models ...*Model) *Model {
 	first := models[0]
@@ -93,9 +88,6 @@ func (m *Model) Outputs() int {
 	}
 	return len(m.Each())
 }
-
-// UsesNeighbors says whether the model predicts by nearest neighbours rather than by trees.
-func (m *Model) UsesNeighbors() bool { return m.Each()[0].Members[0].Neighbors != nil }
 
 // ReadOptions reads a table's columns as they were read for training.
 func (m *Model) ReadOptions() table.Options {

@@ -97,8 +97,7 @@ func (m *Model) raw(p *pass) ([]float64, error) {
 
 func (m *compiledMember) scores(p *pass, t *table.Table) ([]float64, error) {
 	if m.Neighbors != nil {
-		predictions, err := m.Neighbors.Predict(p.ctx, t, nil, neighbors.Options{Device: p.device, Threads: p.threads})
-		return predictions.Values, err
+		return m.AskNeighbors(p.ctx, t, nil, neighbors.Options{Device: p.device, Threads: p.threads})
 	}
 	inputs, err := m.inputs(t, p.threads)
 	if err != nil {

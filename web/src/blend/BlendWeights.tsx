@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useMetrics, useRuns } from "../api/queries";
 import type { Blend } from "../api/runs";
 import type { RunDetail } from "../api/types";
+import { useCompetition } from "../competitions/context";
 import { largest } from "../lib/collections";
 import { formatNumber, formatScore, plural } from "../lib/format";
 import { RunLink } from "../runs/RunLink";
@@ -21,7 +22,8 @@ const formatWeight = (weight: number) => weight.toFixed(3);
 
 /** Says whether blending did better than its best run. */
 export function BlendVerdict({ run, blend }: Props) {
-  const metric = useMetrics().data?.find(({ name }) => name === run.metric);
+  // A formula is not among the listed metrics.
+  const metric = [useCompetition().metric, ...(useMetrics().data ?? [])].find(({ name }) => name === run.metric);
   const sign = metric?.higher_is_better === false ? -1 : 1;
   const best = blend.members
     .flatMap(({ run_id: id, score }) => (score === null ? [] : { id, score }))
