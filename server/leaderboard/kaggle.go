@@ -17,20 +17,20 @@ import (
 	"podium/trainer/table"
 )
 
-const maxExportBytes = 32 << 20
+const maxExportMiB = 32
 
 // An export is a table that Kaggle's client printed, perhaps after some lines of its own.
 type export struct{ *table.Table }
 
 func readExport(content io.Reader, options table.Options) (export, error) {
-	raw, err := io.ReadAll(io.LimitReader(content, maxExportBytes+1))
+	raw, err := io.ReadAll(io.LimitReader(content, maxExportMiB<<20+1))
 	if err != nil {
 		return export{}, err
 	}
-	if len(raw) > maxExportBytes {
-		return export{}, fmt.Errorf("it holds more than %d MiB, which is the limit", maxExportBytes>>20)
+	if len(raw) > maxExportMiB<<20 {
+		return export{}, fmt.Errorf("it holds more than %d MiB, which is the limit", maxExportMiB)
 	}
-	options.Strict = true
+	options.Strict, options.MaxMiB = true, maxExportMiB
 	t, err := table.Parse(raw, options)
 	switch noHeader := errors.Is(err, table.ErrNoHeader); {
 	case errors.Is(err, table.ErrNoRows), noHeader && saysEmpty(raw):

@@ -47,6 +47,9 @@ func TestPackedFilesReadAsPlainOnesDo(t *testing.T) {
 		}
 	}
 	packed := gzipped(content)
+	if _, err := Parse([]byte(packed), Options{MaxMiB: 8}); err == nil || !strings.Contains(err.Error(), "more than 8 MiB") {
+		t.Errorf("a lower limit gave %v", err)
+	}
 	cut := save(t, packed[:len(packed)*3/4])
 	if _, err := Read(cut, Options{}); err == nil || !strings.Contains(err.Error(), "cut short") {
 		t.Errorf("three quarters of an archive gave %v", err)

@@ -51,10 +51,13 @@ func open(content io.ReaderAt, size int64, options Options) (source, error) {
 		return openParquet(content, size, options.Threads)
 	}
 	read, isParquet, err := unpack(content, size, options.Threads)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case isParquet:
+	}
+	if options.MaxMiB > 0 {
+		read = read.limited(options.MaxMiB)
+	}
+	if isParquet {
 		return openPackedParquet(read, options.Threads)
 	}
 	return openCSV(&feed{read: read, threads: options.Threads}, options)
@@ -116,6 +119,16 @@ func CheckUnpacked(unpacked, packed int64) error {
 
 // A blockReader appends the next part of a file's content to data, and says whether that was the last.
 type blockReader func(data []byte) (_ []byte, last bool, err error)
+
+func (read blockReader) limited(mebibytes int) blockReader {
+	return func(data []byte) ([]byte, bool, error) {
+		data, last, err := read(data)
+		if len(data) > mebibytes<<20 {
+			err = fmt.Errorf("it holds more than %d MiB, which is the limit", mebibytes)
+		}
+		return data, last, err
+	}
+}
 
 // plainReader gives one block, which is all that a header needs, and then the rest on all threads.
 func plainReader(content io.ReaderAt, size int64, threads int) blockReader {

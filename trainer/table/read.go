@@ -46,6 +46,8 @@ type Options struct {
 	Strict bool
 	// Needed names columns by which a CSV file's header is known, whatever stands above it.
 	Needed []string
+	// MaxMiB, unless it is 0, lowers the limit on a CSV file's size and on what an archive unpacks to.
+	MaxMiB int
 	// Threads is the most cores to use; 0 means all. The result does not depend on it.
 	Threads int
 }
