@@ -37,6 +37,7 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(),
 		newRunsCommand(),
 		newAutopilotCommand(),
+		newFeaturesCommand(),
 	)
 	addGroup(root, "Work on files, with no server:",
 		newTrainCommand(),
