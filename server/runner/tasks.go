@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"podium/server/api"
 	"podium/store"
 )
 
@@ -15,6 +16,13 @@ var tasks = map[string]taskWork{
 	"comparison":             taking((*job).compareSubmissions),
 	"shake_up":               taking((*job).shakeUp),
 	"adversarial_validation": taking((*job).adversarial),
+	api.ScoringTask:          taking((*job).scoreLogged),
+	"failures":               inquiring((*inquiry).failures),
+	"contrast":               inquiring((*inquiry).contrast),
+	"clusters":               inquiring((*inquiry).errorsByCluster),
+	"duplicates":             inquiring((*inquiry).duplicates),
+	"map":                    inquiring((*inquiry).mapPredictions),
+	"row_map":                inquiring((*inquiry).mapRows),
 }
 
 type taskWork func(*job, context.Context) (result any, err error)
@@ -36,7 +44,11 @@ func (j *job) doTask(ctx context.Context) (*product, error) {
 		return nil, fmt.Errorf("this version of Podium has no task of kind %q", j.Task)
 	}
 	result, err := work(j, ctx)
-	return &product{files: map[string]func(io.Writer) error{store.OutputFile: asJSON(result)}}, err
+	write := asJSON(result)
+	if files, several := result.(archive); several {
+		write = files.write
+	}
+	return &product{files: map[string]func(io.Writer) error{store.OutputFile: write}}, err
 }
 
 // advance puts the share of the work that is done into the next heartbeat.

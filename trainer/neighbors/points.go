@@ -25,13 +25,8 @@ const reservedTerms = 2
 // shape returns the number of dense and of sparse coordinates.
 func (s *Space) shape() (dense, sparse int) {
 	for _, in := range s.Inputs {
-		switch {
-		case !in.isNumber():
+		if dense += in.dims(); !in.isNumber() {
 			sparse += len(in.Levels) + reservedTerms
-		case in.MarksMissing:
-			dense += 2
-		default:
-			dense++
 		}
 	}
 	return dense, sparse
@@ -61,7 +56,8 @@ func (s *Space) Points(t *table.Table, rows []int32, threads int) (*points.Set, 
 		dense := set.Dense[b*block*set.Dims:]
 		for i := range s.Inputs {
 			if in := &s.Inputs[i]; in.isNumber() {
-				dense = dense[in.placeNumbers(dense, set.Dims, columns[i], rows[b*block:min((b+1)*block, len(rows))]):]
+				in.placeNumbers(dense, set.Dims, columns[i], rows[b*block:min((b+1)*block, len(rows))])
+				dense = dense[in.dims():]
 			}
 		}
 	})
@@ -71,8 +67,31 @@ func (s *Space) Points(t *table.Table, rows []int32, threads int) (*points.Set, 
 	return set, err
 }
 
-// placeNumbers writes a column into points that are stride apart, and returns how many coordinates it takes.
-func (in *Input) placeNumbers(dense []float32, stride int, column *table.Column, rows []int32) int {
+// Numbers returns a point's numeric columns in their own units. Those that never vary are left out.
+func (s *Space) Numbers(point []float32) map[string]float64 {
+	numbers := map[string]float64{}
+	for _, in := range s.Inputs {
+		if in.Kind == table.Numeric && in.Scale != 0 {
+			numbers[in.Name] = in.Centre + float64(point[0])/in.Scale/in.Weight
+		}
+		point = point[in.dims():]
+	}
+	return numbers
+}
+
+// dims is the number of the input's dense coordinates.
+func (in *Input) dims() int {
+	switch {
+	case !in.isNumber():
+		return 0
+	case in.MarksMissing:
+		return 2
+	}
+	return 1
+}
+
+// placeNumbers writes a column into points that are stride apart.
+func (in *Input) placeNumbers(dense []float32, stride int, column *table.Column, rows []int32) {
 	for i, row := range rows {
 		value := column.Number(int(row))
 		if !usable(value) {
@@ -86,10 +105,6 @@ func (in *Input) placeNumbers(dense []float32, stride int, column *table.Column,
 		}
 		dense[i*stride] = float32(value)
 	}
-	if in.MarksMissing {
-		return 2
-	}
-	return 1
 }
 
 func (s *Space) placeTerms(sparse *points.Sparse, columns []*table.Column, rows []int32, threads int) error {
