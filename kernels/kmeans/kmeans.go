@@ -44,8 +44,7 @@ type Result struct {
 
 // A Device has its own way to measure rows against centres. Any other kernels.Device means the processor.
 type Device interface {
-	// LoadRows prepares for at most some candidates at a time.
-	LoadRows(set *points.Set, candidates int) Rows
+	LoadRows(set *points.Set) Rows
 }
 
 // SpanRows is the number of rows whose gains are added in order. It is part of every result.
@@ -137,32 +136,25 @@ func newFit(device kernels.Device, set *points.Set, k int) (*fit, error) {
 	f.scales = scalesFor(magnitudes, set.Rows)
 	if own, ok := device.(Device); ok {
 		began := time.Now()
-		f.rows = own.LoadRows(set, trials(k))
+		f.rows = own.LoadRows(set)
 		f.transfer = time.Since(began)
 	} else {
 		f.rows = onProcessor(f.unit, set)
 	}
-	variance, err := f.variance()
-	if err != nil {
-		return nil, errors.Join(err, f.rows.Close())
-	}
-	f.settled = tolerance * variance / float64(len(magnitudes))
+	f.settled = tolerance * f.variance() / float64(len(magnitudes))
 	return f, nil
 }
 
-// variance returns the rows' mean squared distance to the mean of a sample.
-func (f *fit) variance() (float64, error) {
-	sample := newSums(f, 1)
-	for _, row := range f.set.Sample(SpanRows) {
+// variance returns the mean squared distance of a sample of the rows from their mean.
+func (f *fit) variance() float64 {
+	const sampleRows = 1024
+	rows, sample := f.set.Sample(sampleRows), newSums(f, 1)
+	for _, row := range rows {
 		sample.add(0, row, 1)
-		sample.count(0, 1)
 	}
-	f.rows.Reset()
-	if _, err := f.rows.Gains(sample.means(nil)); err != nil {
-		return 0, err
-	}
-	squared, err := f.rows.Keep(0)
-	return sum(squared) / float64(f.set.Rows), err
+	sample.count(0, len(rows))
+	measure := points.NewRuler(f.unit, f.set.Take(rows)).Measurer()
+	return sum(measure(sample.means(&points.Set{}), 0)) / float64(len(rows))
 }
 
 func sum[F float32 | float64](values []F) (total float64) {

@@ -20,7 +20,7 @@ type naive struct {
 	squared      []float32
 }
 
-func (n *naive) LoadRows(set *points.Set, _ int) Rows { n.set = set; return n }
+func (n *naive) LoadRows(set *points.Set) Rows { n.set = set; return n }
 
 func (n *naive) Reset() {
 	n.labels, n.squared = slices.Repeat([]int32{-1}, n.set.Rows), slices.Repeat([]float32{float32(math.Inf(1))}, n.set.Rows)
@@ -117,5 +117,19 @@ func TestAnEmptyClusterTakesTheFurthestRow(t *testing.T) {
 	got, err := Refine(t.Context(), cpu.New(1), set, &points.Set{Rows: 3, Dims: 1, Dense: []float32{0, 10, -500}})
 	if err != nil || !slices.Equal(got.Centres.Values, []float32{0.5, 10.5, 30}) {
 		t.Errorf("got %v (%v)", got.Centres, err)
+	}
+}
+
+func BenchmarkFit(b *testing.B) {
+	for _, c := range []struct{ rows, dims, columns, k int }{{200_000, 2, 0, 8}, {20_000, 64, 0, 50}, {4000, 0, 13_000, 20}} {
+		shape := synthetic.Shape{Kind: synthetic.Cloud, Rows: c.rows, Dims: c.dims, Columns: c.columns}
+		b.Run(shape.String(), func(b *testing.B) {
+			set := shape.Points(1)
+			for b.Loop() {
+				if _, err := Fit(b.Context(), cpu.New(0), set, Options{K: c.k}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

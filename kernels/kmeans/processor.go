@@ -71,10 +71,11 @@ func (p *processor) Close() error {
 }
 
 func (p *processor) Reset() {
-	for row := range p.labels {
-		p.squared[row], p.labels[row] = float32(math.Inf(1)), -1
-	}
-	clear(p.leads)
+	p.overSpans(func(_ *bench, _, first, end int) {
+		for row := first; row < end; row++ {
+			p.squared[row], p.labels[row], p.leads[row] = float32(math.Inf(1)), -1, 0
+		}
+	})
 	p.drifts = nil
 }
 
@@ -142,14 +143,8 @@ func (p *processor) Gains(candidates *points.Set) ([]float64, error) {
 				rows[i] = int32(first + i)
 			}
 			p.bound(b, rows)
-			for i, row := range rows {
-				for candidate, bound := range b.bounds[i*p.width:][:candidates.Rows] {
-					if bound < p.squared[row] {
-						if squared := p.exact(b, i, row, candidate); squared < p.squared[row] {
-							lists[candidate] = append(lists[candidate], closer{row, squared})
-						}
-					}
-				}
+			for candidate := range candidates.Rows {
+				lists[candidate] = p.findCloser(b, lists[candidate], candidate, first, len(rows))
 			}
 		}
 		for candidate, list := range lists[:candidates.Rows] {
@@ -162,6 +157,25 @@ func (p *processor) Gains(candidates *points.Set) ([]float64, error) {
 		p.spans[span].closer = lists
 	})
 	return gains, nil
+}
+
+// findCloser appends those of the n rows on a bench, from the first, that are closer to a candidate.
+func (p *processor) findCloser(b *bench, list []closer, candidate, first, n int) []closer {
+	// Listing the hopeful rows first spares a branch that cannot be predicted.
+	nearest, bounds, width, hopeful, count := p.squared[first:][:n], b.bounds[candidate:], p.width, b.rows, 0
+	for i, squared := range nearest {
+		hopeful[count] = int32(i)
+		if bounds[i*width] < squared {
+			count++
+		}
+	}
+	for _, i := range hopeful[:count] {
+		row := int32(first) + i
+		if squared := p.exact(b, int(i), row, candidate); squared < nearest[i] {
+			list = append(list, closer{row, squared})
+		}
+	}
+	return list
 }
 
 func (p *processor) Keep(candidate int) ([]float32, error) {

@@ -80,6 +80,8 @@ func (s *sums) count(cluster int32, rows int) {
 // means returns the clusters' means. One that is empty, or has not changed, keeps its earlier centre.
 func (s *sums) means(earlier *points.Set) *points.Set {
 	means, values := points.Empty(s.set.Dims, s.set.Sparse.Columns), make([]float32, len(s.scales))
+	room := len(earlier.Sparse.Values)*9/8 + s.set.Sparse.Columns
+	means.Sparse.Indices, means.Sparse.Values = make([]int32, 0, room), make([]float32, 0, room)
 	for i, count := range s.counts {
 		if count == 0 || !s.changed[i] {
 			means.AddRow(earlier, i)

@@ -65,3 +65,18 @@ func TestSearchRefuses(t *testing.T) {
 		t.Errorf("a cancelled search gave %v", err)
 	}
 }
+
+func BenchmarkSearch(b *testing.B) {
+	for _, c := range []struct{ rows, dims, columns, queries int }{{2000, 50, 0, 500}, {200_000, 3, 0, 40_000}, {50_000, 64, 0, 1000}, {4000, 0, 10_000, 1000}} {
+		shape := synthetic.Shape{Kind: synthetic.Blobs, Rows: c.rows, Dims: c.dims, Columns: c.columns}
+		b.Run(shape.String(), func(b *testing.B) {
+			reference := shape.Points(1)
+			queries := synthetic.Shape{Kind: shape.Kind, Rows: c.queries, Dims: c.dims, Columns: c.columns}.Points(2)
+			for b.Loop() {
+				if _, err := Search(b.Context(), cpu.New(0), reference, queries, 10); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,6 +1,8 @@
 package nearest
 
 import (
+	"math"
+
 	"podium/kernels/points"
 	"podium/kernels/vector"
 )
@@ -42,7 +44,7 @@ func (s *scan) find(lists []shortlist, first int) {
 		}
 	}
 	bounds, sparse := make([]float32, vector.RowsAtOnce*s.blockRows), make([]float32, s.blockRows)
-	group := make([]int32, 0, vector.RowsAtOnce)
+	group, stretches := make([]int32, 0, vector.RowsAtOnce), make([]vector.Least, len(lists[0]))
 	for block := 0; block < s.reference.Rows; block += s.blockRows {
 		width := vector.Padded(min(s.blockRows, s.reference.Rows-block), vector.PanelPoints)
 		panels := s.panels.Words[block*s.screen.Words:][:width*s.screen.Words]
@@ -54,21 +56,44 @@ func (s *scan) find(lists []shortlist, first int) {
 				}
 				s.screen.Bounds(bounds, s.coarse, group, panels)
 			}
-			own := bounds[i%vector.RowsAtOnce*width:][:width]
+			query, own := s.queries.Row(first+i), bounds[i%vector.RowsAtOnce*width:][:width]
 			if walks != nil {
 				walks[i].Next(sparse[:width], own)
 			}
-			s.rescore(list, s.queries.Row(first+i), block, own, sparse)
+			offer := func(at int) {
+				list.offer(keyOf(s.unit.Squared(query, s.reference.Row(block+at))+sparse[at], int32(block+at)))
+			}
+			if block == 0 {
+				s.prime(stretches, own, offer)
+			}
+			// Nothing displaces an earlier row at 0.
+			if block == 0 || list.limit() > 0 {
+				s.rescore(list, own, offer)
+			}
 		}
 	}
 }
 
-// rescore offers the rows of a block that the bounds do not rule out. Nothing displaces an earlier row at 0.
-func (s *scan) rescore(list shortlist, query []float32, block int, bounds, sparse []float32) {
-	for i := 0; list.limit() > 0; i++ {
-		if i += s.unit.FirstAtMost(bounds[i:], list.limit()); i == len(bounds) {
+// prime fills a shortlist with the likeliest row of each of some stretches, so that fewer rows pass through it.
+func (s *scan) prime(stretches []vector.Least, bounds []float32, offer func(at int)) {
+	// The last panel may be padding.
+	width := (len(bounds) - vector.PanelPoints) / len(stretches) / vector.Lanes * vector.Lanes
+	if width == 0 {
+		return
+	}
+	s.unit.LeastTwo(stretches, bounds, width)
+	for i, least := range stretches {
+		offer(i*width + int(least.Place))
+		bounds[i*width+int(least.Place)] = float32(math.Inf(1))
+	}
+}
+
+// rescore offers the rows that their bounds do not rule out.
+func (s *scan) rescore(list shortlist, bounds []float32, offer func(at int)) {
+	for at := 0; ; at++ {
+		if at += s.unit.FirstAtMost(bounds[at:], list.limit()); at == len(bounds) {
 			return
 		}
-		list.offer(keyOf(s.unit.Squared(query, s.reference.Row(block+i))+sparse[i], int32(block+i)))
+		offer(at)
 	}
 }

@@ -8,19 +8,19 @@ import (
 )
 
 // scattered returns random places, about as far apart as the rest lengths whose squares add up to collapsed.
-func scattered(n int, collapsed float64, key uint64) []float64 {
+func scattered(n int, collapsed float64, key uint64) []float32 {
 	side := math.Sqrt(6*collapsed) / float64(n)
-	places := make([]float64, 2*n)
+	places := make([]float32, 2*n)
 	for i := range places {
-		places[i] = side * (float64(int64(kernels.Hash(key, uint64(i)))) / (1 << 64))
+		places[i] = float32(side * (float64(int64(kernels.Hash(key, uint64(i)))) / (1 << 64)))
 	}
 	return places
 }
 
 // projected places the points along a line between two that are far apart, and then along another through
 // what is left of their distances, as FastMap does. For points that lie on a plane, that is already the answer.
-func projected(springs Springs, n int, key uint64) ([]float64, error) {
-	places, rest := make([]float64, 2*n), make([]float32, n)
+func projected(springs Springs, n int, key uint64) ([]float32, error) {
+	places, rest := make([]float32, 2*n), make([]float32, n)
 	for axis := range 2 {
 		var ends [2][]float64
 		far := int(kernels.Hash(key) % uint64(n))
@@ -31,7 +31,7 @@ func projected(springs Springs, n int, key uint64) ([]float64, error) {
 			}
 			left := make([]float64, n)
 			for i, length := range rest {
-				along := places[i] - places[far]
+				along := float64(places[i]) - float64(places[far])
 				left[i] = float64(float64(length)*float64(length)) - float64(along*along)
 			}
 			if ends[0], ends[1] = ends[1], left; hop < 2 {
@@ -40,25 +40,34 @@ func projected(springs Springs, n int, key uint64) ([]float64, error) {
 		}
 		if squared := ends[0][far]; squared > 0 {
 			for i := range n {
-				places[axis*n+i] = (ends[0][i] - ends[1][i]) / (2 * math.Sqrt(squared))
+				places[axis*n+i] = float32((ends[0][i] - ends[1][i]) / (2 * math.Sqrt(squared)))
 			}
 		}
 	}
 	return places, nil
 }
 
-// orient centres and scales a layout, and turns it to be widest along x, with the first point on the low side.
-func orient(xs, ys []float64, scale float64) {
-	for _, axis := range [][]float64{xs, ys} {
-		mean := 0.0
-		for _, value := range axis {
-			mean += value
-		}
-		mean /= float64(len(axis))
-		for i := range axis {
-			axis[i] = (axis[i] - mean) * scale
-		}
+// centred returns a multiple of some values less their mean.
+func centred(values []float32, scale float64) []float64 {
+	sum, out := 0.0, make([]float64, len(values))
+	for _, value := range values {
+		sum += float64(value)
 	}
+	for i, value := range values {
+		out[i] = (float64(value) - sum/float64(len(values))) * scale
+	}
+	return out
+}
+
+func dot(a, b []float64) (sum float64) {
+	for i := range a {
+		sum += float64(a[i] * b[i])
+	}
+	return sum
+}
+
+// orient turns a centred layout to be widest along x, with the first point on the low side of both axes.
+func orient(xs, ys []float64) {
 	// (cos, sin) is the first eigenvector of the covariance.
 	half, cross := float64((dot(xs, xs)-dot(ys, ys))/2), dot(xs, ys)
 	radius := math.Sqrt(float64(half*half) + float64(cross*cross))

@@ -141,10 +141,8 @@ const (
 
 func place(ctx context.Context, springs Springs, transfer time.Duration, n int, scale float64, o Options) (_ *Map, err error) {
 	defer func() { err = errors.Join(err, springs.Close()) }()
-	s := &system{ctx: ctx, springs: springs, places: make([]float32, 2*n), forces: make([]vector.Force, n)}
-	// With all the points in one place, the energy is the sum of the squared rest lengths.
-	best, err := s.at(make([]float64, 2*n))
-	if err != nil {
+	s, best := &system{ctx: ctx, springs: springs}, newState(make([]float32, 2*n))
+	if err := s.weigh(best); err != nil {
 		return nil, err
 	}
 	if s.collapsed = best.energy; math.IsInf(s.collapsed, 0) {
@@ -152,7 +150,7 @@ func place(ctx context.Context, springs Springs, transfer time.Duration, n int, 
 	}
 	for start := 0; start < cmp.Or(max(o.Starts, 0), defaultStarts) && !s.exact(best); start++ {
 		key := kernels.Hash(o.Seed, uint64(start))
-		var places []float64
+		var places []float32
 		if start > 0 {
 			places = scattered(n, s.collapsed, key)
 		} else if places, err = projected(springs, n, key); err != nil {
@@ -169,10 +167,10 @@ func place(ctx context.Context, springs Springs, transfer time.Duration, n int, 
 	if best, err = s.relax(best.places, finely); err != nil {
 		return nil, err
 	}
-	m := &Map{X: best.places[:n:n], Y: best.places[n:], Energy: best.energy * scale * scale, Transfer: transfer}
+	m := &Map{X: centred(best.places[:n], scale), Y: centred(best.places[n:], scale), Energy: best.energy * scale * scale, Transfer: transfer}
 	if s.collapsed > 0 {
 		m.Stress = math.Sqrt(best.energy / s.collapsed)
 	}
-	orient(m.X, m.Y, scale)
+	orient(m.X, m.Y)
 	return m, nil
 }
