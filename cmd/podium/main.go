@@ -44,6 +44,9 @@ func newRootCommand() *cobra.Command {
 		newPredictCommand(),
 		newExportCommand(),
 		newScoreCommand(),
+		newClusterCommand(),
+		newRulesCommand(),
+		newMapCommand(),
 	)
 	addGroup(root, "Look after a workspace:",
 		newBackupCommand(),

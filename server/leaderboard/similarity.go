@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"podium/trainer/metric"
 	"podium/trainer/submission"
 	"podium/trainer/table"
 )
@@ -34,13 +35,13 @@ func Compare(expected submission.Expected, entries []*submission.Entry) Similari
 	alike, gap := correlation, func(values []float64) float64 { return floats.Max(values) - floats.Min(values) }
 	// Each submission's cells, a column after another.
 	cells := make([][]float64, len(entries))
-	byRank := slices.Contains([]string{"auc", "gini", "average_precision"}, expected.Metric.Name)
+	byRank := expected.Metric.ByRank()
 	codes := map[string]float64{}
 	for i, entry := range entries {
 		for _, column := range entry.Columns {
 			values := numbers(column, codes)
 			if byRank && column.Codes == nil {
-				similarity.Measure, values = "rank_correlation", ranks(values)
+				similarity.Measure, values = "rank_correlation", metric.Ranks(values)
 			}
 			cells[i] = append(cells[i], values...)
 		}
@@ -137,7 +138,7 @@ func RankCorrelation(a, b []float64) *float64 {
 	if len(a) < 3 {
 		return nil
 	}
-	return correlation(ranks(a), ranks(b))
+	return correlation(metric.Ranks(a), metric.Ranks(b))
 }
 
 func ascending(values []float64) []int {
@@ -147,18 +148,4 @@ func ascending(values []float64) []int {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), b-a) })
 	return order
-}
-
-// ranks gives tied values their mean rank.
-func ranks(values []float64) []float64 {
-	order, ranked := ascending(values), make([]float64, len(values))
-	for start, end := 0, 0; start < len(order); start = end {
-		for end < len(order) && values[order[end]] == values[order[start]] {
-			end++
-		}
-		for _, i := range order[start:end] {
-			ranked[i] = float64(start+end+1) / 2
-		}
-	}
-	return ranked
 }
