@@ -5,9 +5,13 @@ import (
 	"fmt"
 )
 
+// ByFormula is the method of a blend that adjusts one run's predictions.
+const ByFormula = "formula"
+
 // A Blend says how a run's predictions were made from other runs'. It keeps its own copy of all that it shows of them.
 type Blend struct {
-	Method  string   `json:"method" enum:"mean,rank_mean,hill_climbing,nelder_mead,stacking"`
+	Method  string   `json:"method" enum:"mean,rank_mean,hill_climbing,nelder_mead,stacking,formula"`
+	Formula string   `json:"formula,omitempty" doc:"What the method formula makes of its one member's predictions."`
 	Members []Member `json:"members"`
 	// The rest is known once the blend has finished.
 	Intercept   float64  `json:"intercept" doc:"What stacking adds to the weighted sum."`
@@ -41,7 +45,11 @@ func (tx *transaction) createBlend(run *Run) error {
 			return err
 		}
 	}
-	if err := tx.insertRun(run, Queued, fmt.Sprintf("Queued to blend %d runs, on the folds %q.", len(members), run.FoldScheme.Name)); err != nil {
+	work := fmt.Sprintf("blend %d runs", len(members))
+	if run.Report.Blend.Method == ByFormula {
+		work = fmt.Sprintf("adjust run %d", members[0].RunID)
+	}
+	if err := tx.insertRun(run, Queued, fmt.Sprintf("Queued to %s, on the folds %q.", work, run.FoldScheme.Name)); err != nil {
 		return err
 	}
 	return tx.enqueue(&Job{RunID: run.ID, Kind: BlendJob, Device: run.Device.ID})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +18,7 @@ import (
 type trainFlags struct {
 	spec             trainer.Spec
 	weight, baseline string
-	kinds            map[table.Kind]*[]string
+	kinds            kindFlags
 	device, model    string
 	extra, test      string
 	threads          int
@@ -50,12 +49,7 @@ func newTrainCommand() *cobra.Command {
 	flags.StringVar(&f.spec.Metric, "metric", "", "the metric to report (default: logloss or rmse)")
 	flags.StringVar(&f.weight, "weight", "", "the column of row weights")
 	flags.StringVar(&f.baseline, "baseline", "", "the column of raw scores to start from")
-	f.kinds = map[table.Kind]*[]string{
-		table.Categorical:    flags.StringSlice("categorical", nil, "columns to read as categories"),
-		table.Text:           flags.StringSlice("text", nil, "columns to read as text"),
-		table.DateDayFirst:   flags.StringSlice("day-first", nil, "date columns in which 01/02 is 1 February"),
-		table.DateMonthFirst: flags.StringSlice("month-first", nil, "date columns in which 01/02 is 2 January"),
-	}
+	f.kinds = addKindFlags(flags)
 	flags.StringVar(&f.device, "device", "auto", deviceHelp)
 	flags.IntVar(&f.threads, "threads", 0, "threads to use (default: all)")
 	flags.Float64Var(&f.holdout, "holdout", 0.2, "the share of rows to stop early and score on; 0 trains on all")
@@ -145,33 +139,9 @@ func (f *trainFlags) params() (params.Params, error) {
 	return p, err
 }
 
-func (f *trainFlags) read(path string) (*table.Table, error) {
-	options := table.Options{Kinds: map[string]table.Kind{}, Threads: f.threads}
-	var named []string
-	for kind, names := range f.kinds {
-		for _, name := range *names {
-			if other, taken := options.Kinds[name]; taken && other != kind {
-				return nil, fmt.Errorf("column %q is given two kinds", name)
-			}
-			options.Kinds[name], named = kind, append(named, name)
-		}
-	}
-	if f.spec.ID != "" {
-		options.Verbatim, named = []string{f.spec.ID}, append(named, f.spec.ID)
-	}
-	t, err := table.Read(path, options)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := params.Locate(named, t.Names()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return t, nil
-}
-
 // load reads the command's tables. Test is nil unless it was named.
 func (f *trainFlags) load(path string) (data *trainer.Dataset, test *table.Table, err error) {
-	t, err := f.read(path)
+	t, err := f.kinds.read(path, f.spec.ID, f.threads)
 	if err != nil {
 		return nil, nil, err
 	}

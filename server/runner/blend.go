@@ -10,13 +10,32 @@ import (
 	"podium/trainer/metric"
 )
 
-// blend fits the weights of a blend's members, and makes its predictions from theirs.
+// blend makes a run's predictions from its members'.
 func (j *job) blend(ctx context.Context) (*product, error) {
 	start := time.Now()
 	in, err := j.load(ctx, true)
 	if err != nil {
 		return nil, err
 	}
+	results, combine := Results{Data: j.Data, Train: in.dataset.Table, Test: in.test, Sample: in.sample}, j.weigh
+	if j.Blend.Method == store.ByFormula {
+		combine = j.adjust
+	}
+	record, err := combine(ctx, in, &results)
+	if err != nil {
+		return nil, err
+	}
+
+	made := &product{files: results.Files()}
+	made.Report = store.Report{Blend: record, Notices: j.Notices, PeakMemoryBytes: j.measureMemory()}
+	made.Outcome.Fingerprint = results.Fingerprint()
+	made.Outcome.Seconds.Read, made.Outcome.Seconds.Total = j.readSeconds, time.Since(start).Seconds()
+	j.log = append(j.log, results.Score(&made.Outcome, &made.Report))
+	return made, nil
+}
+
+// weigh fits the members' weights.
+func (j *job) weigh(ctx context.Context, in inputs, results *Results) (*store.Blend, error) {
 	loader := func(role string) blend.Loader {
 		return func(member int) (metric.Predictions, error) {
 			return j.fetchPredictions(ctx, j.Files[store.MemberFile(member, role)])
@@ -31,7 +50,6 @@ func (j *job) blend(ctx context.Context) (*product, error) {
 	if err != nil {
 		return nil, err
 	}
-	results := Results{Data: j.Data, Train: in.dataset.Table, Test: in.test, Sample: in.sample}
 	if results.OutOfFold, err = in.dataset.OutOfFold(in.splits, blend.ByFold(fitted.HeldOut, places)); err != nil {
 		return nil, err
 	}
@@ -40,13 +58,7 @@ func (j *job) blend(ctx context.Context) (*product, error) {
 			return nil, err
 		}
 	}
-
-	made := &product{files: results.Files()}
-	made.Report = store.Report{Blend: describeBlend(*j.Blend, fitted), Notices: j.Notices, PeakMemoryBytes: j.measureMemory()}
-	made.Outcome.Fingerprint = results.Fingerprint()
-	made.Outcome.Seconds.Read, made.Outcome.Seconds.Total = j.readSeconds, time.Since(start).Seconds()
-	j.log = append(j.log, results.Score(&made.Outcome, &made.Report))
-	return made, nil
+	return describeBlend(*j.Blend, fitted), nil
 }
 
 func describeBlend(record store.Blend, fitted *blend.Blend) *store.Blend {

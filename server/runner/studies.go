@@ -13,7 +13,6 @@ import (
 	"podium/server/setup"
 	"podium/store"
 	"podium/trainer"
-	"podium/trainer/blend"
 	"podium/trainer/metric"
 	"podium/trainer/submission"
 )
@@ -137,41 +136,17 @@ func (j *job) field(ctx context.Context, entrants []api.Entrant) (field leaderbo
 	if err != nil {
 		return field, err
 	}
-	validated, schemesWith := map[string][]int32{}, make([]int, in.dataset.Table.Rows)
-	for _, entrant := range entrants {
-		if validated[entrant.Folds] != nil {
-			continue
-		}
-		splits, err := j.splits(ctx, entrant.Folds, len(schemesWith))
-		if err != nil {
-			return field, err
-		}
-		validated[entrant.Folds], _ = blend.Validated(splits)
-		for _, row := range validated[entrant.Folds] {
-			schemesWith[row]++
-		}
-	}
-	var rows []int32
-	for row, schemes := range schemesWith {
-		if schemes == len(validated) {
-			rows = append(rows, int32(row))
-		}
+	rows, places, err := j.sharedRows(ctx, entrants, in.dataset.Table.Rows)
+	if err != nil {
+		return field, err
 	}
 	field.Metric, field.Task, field.Truth = in.dataset.Metric, in.dataset.Task, in.dataset.Truth(rows)
-	if len(field.Truth) == 0 {
-		return field, errors.New("no row of train is validated by the fold schemes of all these runs")
-	}
 	for _, entrant := range entrants {
 		all, err := j.fetchPredictions(ctx, entrant.OutOfFold)
 		if err != nil {
 			return field, err
 		}
-		shared := metric.Predictions{Width: all.Width, Values: all.Values[:0]}
-		for i, row := range validated[entrant.Folds] {
-			if schemesWith[row] == len(validated) {
-				shared.Values = append(shared.Values, all.Row(i)...)
-			}
-		}
+		shared := metric.Predictions{Width: all.Width, Values: metric.Pick(all.Values, all.Width, places[entrant.Folds])}
 		field.Candidates = append(field.Candidates, leaderboard.Candidate{Predictions: shared, Thresholds: entrant.Thresholds})
 	}
 	return field, nil
@@ -182,8 +157,7 @@ func (j *job) adversarial(ctx context.Context, _ struct{}) (*leaderboard.Drift, 
 	if err != nil {
 		return nil, err
 	}
-	notFeatures := slices.Concat([]string{j.Data.ID}, j.Data.Targets, j.Data.LeftOut)
-	columns := slices.DeleteFunc(in.dataset.Table.Names(), func(name string) bool { return slices.Contains(notFeatures, name) })
+	columns := j.featuresOf(in.dataset.Table)
 	seat, err := j.lanes.take(ctx, j.Data.Cells, false)
 	if err != nil {
 		return nil, err

@@ -22,10 +22,11 @@ import { Page } from "../ui/Page";
 import { SelectField } from "../ui/Select";
 import { methods } from "./methods";
 
-const methodOptions = Object.entries(methods).map(([value, { title }]) => ({
-  value: value as BlendMethod,
-  label: title,
-}));
+type Weighing = Exclude<BlendMethod, "formula">;
+
+const methodOptions = Object.entries(methods)
+  .filter(([value]) => value !== "formula")
+  .map(([value, { title }]) => ({ value: value as Weighing, label: title }));
 
 const noCandidates = (
   <Empty icon={Blend} title="No finished runs on these folds" action={<NewRunButton />}>
@@ -46,7 +47,7 @@ function BlendForm({ runs }: { runs: Run[] }) {
   const [scheme, setScheme] = useState(
     () => finished.find((run) => selected.has(run.id))?.fold_scheme ?? schemes[0]?.name ?? "",
   );
-  const [method, setMethod] = useState<BlendMethod>("hill_climbing");
+  const [method, setMethod] = useState<Weighing>("hill_climbing");
   const [name, setName] = useState("");
   const create = useCreateBlend(id);
   const navigate = useNavigate();

@@ -30,14 +30,13 @@ export function BlendVerdict({ run, blend }: Props) {
     .sort((a, b) => sign * (b.score - a.score))[0];
   if (!best || run.score === null) return null;
   const gain = sign * (run.score - best.score);
-  const rival = `its best run, #${best.id} (${formatScore(best.score)})`;
+  const rival = `${blend.formula ? "run" : "its best run,"} #${best.id} (${formatScore(best.score)})`;
   return (
     <Notice
       tone={gain > 0 ? "good" : "muted"}
       title={gain > 0 ? `Better than ${rival}, by ${formatNumber(gain)}` : `No gain over ${rival}`}
     >
-      {blend.method !== "mean" &&
-        blend.method !== "rank_mean" &&
+      {!["mean", "rank_mean", "formula"].includes(blend.method) &&
         `Each fold was scored with weights fitted without it. On the rows that they were fitted to, the final weights score ${formatScore(blend.fitted_score)}.`}
     </Notice>
   );
@@ -46,6 +45,13 @@ export function BlendVerdict({ run, blend }: Props) {
 export function BlendWeights({ run, blend }: Props) {
   const runs = useRuns(run.competition_id).data;
   const [showAll, setShowAll] = useState(false);
+  if (blend.formula) {
+    return (
+      <Card title="Formula" hint="Out of fold, groups are made within each fold.">
+        <code>{blend.formula}</code>
+      </Card>
+    );
+  }
   const finished = run.state === "finished";
   const members = blend.members.toSorted((a, b) => b.weight - a.weight);
   const shown = members.filter((member) => showAll || !finished || member.weight !== 0);

@@ -12,4 +12,5 @@ export const methods: Record<BlendMethod, { title: string; help: string }> = {
   },
   mean: { title: "Mean", help: "Gives every run the same weight." },
   rank_mean: { title: "Rank mean", help: "Averages ranks, so that runs on different scales count alike. Suits AUC." },
+  formula: { title: "Adjusted predictions", help: "A formula of one run's predictions, p." },
 };
