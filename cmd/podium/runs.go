@@ -40,7 +40,10 @@ func printRuns(command *cobra.Command, runs []api.Run) error {
 	fmt.Fprintln(out, "ID\tSTATE\tDEVICE\tSCORE\tTREES\tSECONDS\tFINGERPRINT\tPARAMETERS")
 	for _, run := range runs {
 		state, score, results := string(run.State), "-", "-\t-\t-"
-		if run.State == store.Running {
+		switch {
+		case run.Logged != nil && run.Logged.Silent:
+			state = "silent"
+		case run.Logged == nil && run.State == store.Running:
 			state += fmt.Sprintf(" %.0f%%", 100*run.Progress)
 		}
 		if run.Score != nil {
@@ -49,7 +52,7 @@ func printRuns(command *cobra.Command, runs []api.Run) error {
 		if run.Spread != nil {
 			score += fmt.Sprintf(" ± %.3g", *run.Spread)
 		}
-		if run.State == store.Finished {
+		if run.State == store.Finished && run.Fingerprint != "" {
 			results = fmt.Sprintf("%d\t%.2f\t%.12s", run.Trees, run.Seconds.Total, run.Fingerprint)
 		}
 		source := run.Device

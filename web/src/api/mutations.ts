@@ -53,10 +53,5 @@ export const useCancelRuns = () =>
     for (const run of runs) await send(client.POST("/runs/{id}/cancel", byId(run.id)));
   });
 
-export const useDeleteRuns = () =>
-  useRemoval("runs", async (runs: Run[]) => {
-    for (const run of runs) await send(client.DELETE("/runs/{id}", byId(run.id)));
-  });
-
 export const useParseParameters = () =>
   useMutation({ mutationFn: (text: string) => send(client.POST("/parameters/parse", { body: { text } })) });

@@ -1,5 +1,5 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
-import { isActive } from "../runs/runs";
+import { isActive, isLive } from "../runs/runs";
 import { apiRoot, byId, client, send } from "./client";
 import type { Download, Run } from "./types";
 
@@ -37,21 +37,25 @@ export const useRuns = (competitionId: number) =>
     queryKey: ["runs", competitionId],
     queryFn: () => send(client.GET("/competitions/{id}/runs", byId(competitionId))),
     // A long list is asked for less often, to leave the cores to training.
-    refetchInterval: ({ state: { data = [] } }) => (data.some(isActive) ? livePollMs : idlePollMs) + data.length / 2,
+    refetchInterval: ({ state: { data = [] } }) => (data.some(isLive) ? livePollMs : idlePollMs) + data.length / 2,
   });
 
 export const useRunDetail = (id: number) =>
   useQuery({
     queryKey: ["run", id],
     queryFn: () => send(client.GET("/runs/{id}", byId(id))),
-    refetchInterval: ({ state }) => (state.data && isActive(state.data) ? livePollMs : false),
+    refetchInterval: ({ state: { data: run } }) => {
+      if (run && (isLive(run) || run.logged?.unscored)) return livePollMs;
+      // A client may log to a run at any time.
+      return run?.logged ? idlePollMs : false;
+    },
   });
 
 export const useComparison = (ids: number[]) =>
   useQuery({
     queryKey: ["compare", ids],
     queryFn: () => send(client.GET("/compare", { params: { query: { runs: ids } } })),
-    refetchInterval: ({ state }) => (state.data?.runs.some(isActive) ? livePollMs : false),
+    refetchInterval: ({ state }) => (state.data?.runs.some(isLive) ? livePollMs : false),
     placeholderData: keepPreviousData,
   });
 
@@ -60,7 +64,7 @@ const partOfRun = <T>(run: Run, part: string, queryFn: () => Promise<T>) =>
   queryOptions({
     queryKey: [part, run.id, run.state],
     queryFn,
-    staleTime: isActive(run) ? 0 : "static",
+    staleTime: isActive(run) || run.logged ? 0 : "static",
     refetchInterval: run.state === "running" && livePollMs,
     placeholderData: keepPreviousData,
   });

@@ -3,6 +3,7 @@ import { BlendVerdict, BlendWeights } from "../blend/BlendWeights";
 import { Bars } from "../charts/Bars";
 import { driverLabel } from "../devices/devices";
 import { formatBytes, formatNumber, formatSeconds, formatTime } from "../lib/format";
+import { LoggedOrigin, LoggedOverview } from "../logged/LoggedOverview";
 import { isTrained } from "../runs/runs";
 import { Card } from "../ui/Card";
 import { Facts } from "../ui/Facts";
@@ -11,6 +12,7 @@ import { Downloads } from "./Downloads";
 import { FoldScores } from "./FoldScores";
 import { phasesOf } from "./phases";
 import { RunCurves } from "./RunCurves";
+import { TargetScores } from "./TargetScores";
 
 function TimeByPhase({ run }: { run: RunDetail }) {
   const bars = phasesOf(run.seconds).map((phase) => ({
@@ -35,6 +37,7 @@ function Details({ run }: { run: RunDetail }) {
     Thresholds: run.thresholds.map(formatNumber).join(", "),
     Started: run.started_at && formatTime(run.started_at),
     Ended: run.finished_at && formatTime(run.finished_at),
+    "Data version": run.data_version,
     "Podium version": run.version,
     Fingerprint: run.fingerprint && <code>{run.fingerprint}</code>,
   };
@@ -58,12 +61,15 @@ export function OverviewTab() {
         {run.blend && <BlendVerdict run={run} blend={run.blend} />}
         {run.blend && <BlendWeights run={run} blend={run.blend} />}
         {run.kind === "uploaded" && <FoldScores run={run} />}
+        {run.logged && <LoggedOverview run={run} logged={run.logged} />}
         {isTrained(run) && <RunCurves run={run} />}
         {isTrained(run) && run.seconds.total > 0 && <TimeByPhase run={run} />}
       </div>
       <div className="stack">
         {run.kind !== "uploaded" && <FoldScores run={run} />}
+        <TargetScores run={run} />
         <Downloads run={run} />
+        {run.logged && <LoggedOrigin run={run} logged={run.logged} />}
         {(run.started_at ?? run.finished_at) && <Details run={run} />}
       </div>
     </div>

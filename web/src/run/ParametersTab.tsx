@@ -1,6 +1,7 @@
 import { useParameters } from "../api/queries";
 import type { Parameter, RunDetail } from "../api/types";
 import { groupBy } from "../lib/collections";
+import { LoggedParameters } from "../logged/LoggedParameters";
 import { valueLabel } from "../runs/parameters";
 import { Badge } from "../ui/Badge";
 import { Card } from "../ui/Card";
@@ -22,8 +23,10 @@ function valueOf(run: RunDetail, { name, default: fallback }: Parameter) {
 
 export function ParametersTab() {
   const run = useRun();
+  const parameters = useParameters();
+  if (run.logged) return <LoggedParameters run={run} />;
   return (
-    <Loaded query={useParameters()}>
+    <Loaded query={parameters}>
       {(parameters) => (
         <div className="halves">
           {groupBy(parameters, (parameter) => parameter.group).map(([group, members]) => (

@@ -5,14 +5,15 @@ import type { RunDetail } from "../api/types";
 import { methods } from "../blend/methods";
 import { formatCount, formatSeconds, formatTime, none } from "../lib/format";
 import { clonePath, competitionPath, runPath } from "../lib/paths";
+import { FinishRun, LoggedNotices } from "../logged/LoggedNotices";
 import { Fingerprint } from "../runs/Fingerprint";
 import { EditMarks, StarButton, Tags } from "../runs/Marks";
 import { Progress } from "../runs/Outcome";
 import { describeParameters } from "../runs/parameters";
 import { CancelRuns, DeleteRuns } from "../runs/RunActions";
-import { isActive, isTrained } from "../runs/runs";
+import { isActive, isLive, isTrained } from "../runs/runs";
 import { SourceBadge } from "../runs/SourceBadge";
-import { StateBadge } from "../runs/StateBadge";
+import { RunStateBadge } from "../runs/StateBadge";
 import { MakeSubmission } from "../submissions/MakeSubmission";
 import { LinkButton } from "../ui/Button";
 import { Loaded } from "../ui/Loaded";
@@ -23,7 +24,9 @@ import { Tabs } from "../ui/Tabs";
 import { SubmissionButton } from "./Downloads";
 import { ScoreStat } from "./ScoreStat";
 
-const tabs = { "": "Overview", "/log": "Log" };
+const plainTabs = { "": "Overview", "/log": "Log" };
+
+const loggedTabs = { "": "Overview", "/artifacts": "Artifacts", "/parameters": "Parameters", "/log": "Log" };
 
 const trainedTabs = {
   "": "Overview",
@@ -36,9 +39,13 @@ const trainedTabs = {
 function Headline({ run }: { run: RunDetail }) {
   return (
     <Stats>
-      <ScoreStat label="Score" run={run} note={run.state === "running" ? <Progress run={run} /> : "Out of fold"} />
+      <ScoreStat
+        label="Score"
+        run={run}
+        note={run.state === "running" && !run.logged ? <Progress run={run} /> : "Out of fold"}
+      />
       {run.kind !== "uploaded" && (
-        <Stat label="Time" note="All folds">
+        <Stat label="Time" note={run.logged ? "From start to end" : "All folds"}>
           {run.seconds.total ? formatSeconds(run.seconds.total) : none}
         </Stat>
       )}
@@ -60,6 +67,7 @@ function Headline({ run }: { run: RunDetail }) {
 }
 
 function describeOrigin(run: RunDetail): string {
+  if (run.logged) return "Logged with MLflow";
   if (run.blend) return methods[run.blend.method].title;
   return isTrained(run) ? describeParameters(run.params) || "Default parameters" : "Predictions from elsewhere";
 }
@@ -67,9 +75,10 @@ function describeOrigin(run: RunDetail): string {
 function RunView({ run }: { run: RunDetail }) {
   const navigate = useNavigate();
   const tab = useLocation().pathname.slice(runPath(run).length);
+  const tabs = isTrained(run) ? trainedTabs : run.logged ? loggedTabs : plainTabs;
   const badges = (
     <>
-      <StateBadge state={run.state} />
+      <RunStateBadge run={run} />
       <SourceBadge run={run} />
       <Tags run={run} />
     </>
@@ -77,9 +86,10 @@ function RunView({ run }: { run: RunDetail }) {
   const actions = (
     <>
       <StarButton run={run} />
+      {run.logged && isActive(run) && <FinishRun run={run} />}
       <CancelRuns runs={[run]} />
-      {!isActive(run) && (
-        <DeleteRuns runs={[run]} onDeleted={() => void navigate(competitionPath(run.competition_id, "runs"))} />
+      {!isLive(run) && (
+        <DeleteRuns runs={[run]} onDeleted={() => navigate(competitionPath(run.competition_id, "runs"))} />
       )}
       <EditMarks runs={[run]} />
       {isTrained(run) && (
@@ -87,7 +97,7 @@ function RunView({ run }: { run: RunDetail }) {
           Clone
         </LinkButton>
       )}
-      {run.downloads.includes("submission") && <MakeSubmission run={run} />}
+      {run.downloads.includes("submission") && run.state === "finished" && <MakeSubmission run={run} />}
       {run.downloads.includes("submission") && (
         <SubmissionButton run={run} variant="primary">
           Download submission
@@ -95,7 +105,7 @@ function RunView({ run }: { run: RunDetail }) {
       )}
     </>
   );
-  const subtitle = [describeOrigin(run), run.fold_scheme, formatTime(run.created_at)].join(" · ");
+  const subtitle = [describeOrigin(run), run.fold_scheme, formatTime(run.created_at)].filter(Boolean).join(" · ");
   return (
     <Page
       title={run.name ? `#${run.id} ${run.name}` : `Run #${run.id}`}
@@ -108,16 +118,17 @@ function RunView({ run }: { run: RunDetail }) {
           {run.error}
         </Notice>
       )}
+      {run.logged && <LoggedNotices run={run} logged={run.logged} />}
       <Notices notices={run.notices} />
-      <Headline run={run} />
+      {(!run.logged || run.fingerprint) && <Headline run={run} />}
       <Tabs
         label="Run"
-        tabs={Object.entries(isTrained(run) ? trainedTabs : tabs).map(([path, title]) => ({
+        tabs={Object.entries(tabs).map(([path, title]) => ({
           to: runPath(run) + path,
           title,
         }))}
       />
-      {isTrained(run) || tab in tabs ? <Outlet context={run} /> : <Navigate to={runPath(run)} replace />}
+      {tab.replace(/\/$/, "") in tabs ? <Outlet context={run} /> : <Navigate to={runPath(run)} replace />}
     </Page>
   );
 }

@@ -3,7 +3,7 @@ import type { Run } from "../api/types";
 import { formatScore, formatSeconds } from "../lib/format";
 import { Meter } from "../ui/Meter";
 import styles from "./Outcome.module.css";
-import { StateBadge } from "./StateBadge";
+import { RunStateBadge } from "./StateBadge";
 
 export function Progress({ run }: { run: Run }) {
   const waiting = run.kind === "blend" ? "Blending" : "Starting";
@@ -28,8 +28,17 @@ export function Spread({ run }: { run: Run }) {
 
 /** The score of a finished run; otherwise how far it has come. */
 export function Outcome({ run, best }: { run: Run; best?: boolean }) {
-  if (run.state === "running") return <Progress run={run} />;
-  if (run.state !== "finished") return <StateBadge state={run.state} title={run.error} />;
+  if (run.state === "running" && !run.logged) return <Progress run={run} />;
+  if (run.state !== "finished") return <RunStateBadge run={run} />;
+  if (run.logged && run.score === null) {
+    const { misfit, unscored } = run.logged;
+    const text = unscored ? "Waits to be scored" : misfit ? "Cannot be scored" : "No predictions";
+    return (
+      <span className="muted small" title={misfit}>
+        {text}
+      </span>
+    );
+  }
   return (
     <span className="numeric">
       <strong>{formatScore(run.score)}</strong>

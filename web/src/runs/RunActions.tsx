@@ -1,9 +1,9 @@
 import { CircleStop } from "lucide-react";
-import { useCancelRuns, useDeleteRuns } from "../api/mutations";
+import { useCancelRuns } from "../api/mutations";
 import type { Run } from "../api/types";
 import { plural } from "../lib/format";
+import { TrashButton } from "../trash/TrashButton";
 import { Button } from "../ui/Button";
-import { DeleteButton } from "../ui/DeleteButton";
 import { ErrorNotice } from "../ui/Notice";
 import { isActive } from "./runs";
 
@@ -21,15 +21,11 @@ export function CancelRuns({ runs }: { runs: Run[] }) {
   );
 }
 
-export function DeleteRuns({ runs, onDeleted }: { runs: Run[]; onDeleted?: () => void }) {
-  const remove = useDeleteRuns();
+export function DeleteRuns({ runs, onDeleted }: { runs: Run[]; onDeleted?: () => unknown }) {
   return (
-    <DeleteButton
-      what={plural(runs.length, "run")}
-      action={remove}
-      onConfirm={() => remove.mutate(runs, { onSuccess: onDeleted })}
-    >
-      Models, predictions and logs go too. Blends keep their own predictions.
-    </DeleteButton>
+    <TrashButton kind="run" ids={runs.map((run) => run.id)} what={plural(runs.length, "run")} onDeleted={onDeleted}>
+      {runs.some((run) => isActive(run) && !run.logged) && "Unfinished runs are cancelled. "}
+      Blends and submissions keep their own predictions.
+    </TrashButton>
   );
 }

@@ -13,19 +13,20 @@ import { RunsTable } from "./RunsTable";
 const noRuns = (
   <Card>
     <Empty icon={List} title="No runs yet" action={<NewRunButton />}>
-      A run trains a model on each fold and scores it on the rows that it did not see.
+      A run trains a model on each fold and scores it on the rows that it did not see. Runs that an MLflow client logs
+      to this server appear here too.
     </Empty>
   </Card>
 );
 
 export function RunsPage() {
-  const { id, metric } = useCompetition();
+  const { id, metric, problem } = useCompetition();
   const direction = metric.higher_is_better ? "higher" : "lower";
   return (
     <Page
       title="Runs"
       subtitle={
-        metric.name &&
+        !problem &&
         `Scored out of fold by ${metric.title}; ${direction} is better. Select runs to compare, blend or tag them.`
       }
       actions={

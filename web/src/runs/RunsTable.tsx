@@ -4,20 +4,22 @@ import { useParameters } from "../api/queries";
 import { useExportRuns } from "../api/runs";
 import type { Run } from "../api/types";
 import { useCompetition } from "../competitions/context";
-import { toggled } from "../lib/collections";
 import { formatCount } from "../lib/format";
 import { blendPath, comparePath } from "../lib/paths";
 import { useSearchValue } from "../lib/search";
+import { readings, type Reading } from "../logged/metrics";
 import { Button, LinkButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Chip, Chips } from "../ui/Chip";
 import { DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { ErrorNotice } from "../ui/Notice";
+import { optionsOf, Select } from "../ui/Select";
 import { runColumns, runSelection, starColumn } from "./columns";
 import { EditMarks } from "./Marks";
 import { CancelRuns, DeleteRuns } from "./RunActions";
 import { SavedFilters } from "./SavedFilters";
+import { useColumnChoice } from "./useColumnChoice";
 import { useRunFilters } from "./useRunFilters";
 
 const noMatch = (
@@ -26,7 +28,7 @@ const noMatch = (
 
 function ChosenActions({ chosen }: { chosen: Run[] }) {
   const { id } = useCompetition();
-  const finished = chosen.filter((run) => run.state === "finished");
+  const finished = chosen.filter((run) => run.state === "finished" && run.fingerprint);
   return (
     <>
       <CancelRuns runs={chosen} />
@@ -50,26 +52,23 @@ export function RunsTable({ runs }: { runs: Run[] }) {
   const { id, metric, fold_schemes: schemes } = useCompetition();
   const definitions = useParameters().data;
   const defaults = useMemo(() => new Map(definitions?.map((row) => [row.name, row.default])), [definitions]);
-  const { shown, controls } = useRunFilters(runs, defaults);
+  const [values, setValues] = useSearchValue("values", "last");
+  const reading = Object.hasOwn(readings, values) ? (values as Reading) : "last";
+  const { shown, controls } = useRunFilters(runs, defaults, reading);
   const [selected, setSelected] = useState(new Set<number>());
   const [choosing, setChoosing] = useState(false);
-  const [hide, setHide] = useSearchValue("hide");
-  const hidden = useMemo(() => hide.split(",").filter(Boolean), [hide]);
+  const { isShown, toggle } = useColumnChoice();
   const exportRuns = useExportRuns(id);
   // Runs that a filter hides are never acted on.
   const chosen = shown.filter((run) => selected.has(run.id));
 
   const figures = useMemo(
-    () => runColumns({ metric, runs, defaults, withFolds: schemes.length > 1 }),
-    [runs, metric, defaults, schemes],
+    () => runColumns({ metric, runs, defaults, withFolds: schemes.length > 1, reading }),
+    [runs, metric, defaults, schemes, reading],
   );
   const columns = useMemo(
-    () => [
-      runSelection(shown, selected, setSelected),
-      starColumn,
-      ...figures.filter((column) => !hidden.includes(column.id)),
-    ],
-    [figures, hidden, shown, selected],
+    () => [runSelection(shown, selected, setSelected), starColumn, ...figures.filter(isShown)],
+    [figures, isShown, shown, selected],
   );
 
   return (
@@ -82,6 +81,9 @@ export function RunsTable({ runs }: { runs: Run[] }) {
         <Button icon={Columns3} aria-expanded={choosing} onClick={() => setChoosing(!choosing)}>
           Columns
         </Button>
+        {runs.some((run) => run.logged?.metrics.length) && (
+          <Select aria-label="Logged metrics" value={reading} options={optionsOf(readings)} onChange={setValues} />
+        )}
         <Button
           icon={Download}
           busy={exportRuns.isPending}
@@ -100,11 +102,7 @@ export function RunsTable({ runs }: { runs: Run[] }) {
       {choosing && (
         <Chips aria-label="Columns">
           {figures.slice(1).map((column) => (
-            <Chip
-              key={column.id}
-              pressed={!hidden.includes(column.id)}
-              onClick={() => setHide(toggled(hidden, column.id).join(","))}
-            >
+            <Chip key={column.id} pressed={isShown(column)} onClick={() => toggle(column)}>
               {column.header}
             </Chip>
           ))}

@@ -1,5 +1,6 @@
-import { Ban, Check, CircleAlert, Clock, Play } from "lucide-react";
-import type { RunState } from "../api/types";
+import { Ban, Check, CircleAlert, Clock, Play, WifiOff } from "lucide-react";
+import type { Run, RunState } from "../api/types";
+import { formatTime } from "../lib/format";
 import { Badge } from "../ui/Badge";
 
 const looks = {
@@ -14,4 +15,14 @@ export const stateOptions = Object.entries(looks).map(([value, look]) => ({ valu
 
 export function StateBadge({ state, title }: { state: RunState; title?: string }) {
   return <Badge {...looks[state]} title={title} />;
+}
+
+/** A run's state, or that its client has gone silent. */
+export function RunStateBadge({ run }: { run: Run }) {
+  if (!run.logged?.silent) return <StateBadge state={run.state} title={run.error} />;
+  return (
+    <Badge icon={WifiOff} color="var(--warn)" title={`Last heard ${formatTime(run.logged.heard_at)}`}>
+      Silent
+    </Badge>
+  );
 }

@@ -1,5 +1,7 @@
 import type { Metric, Run } from "../api/types";
 import { formatCount, formatSeconds, formatTime, none } from "../lib/format";
+import { loggedParameterColumns, metricColumns, variedLogged, widthFor, type RunColumn } from "../logged/columns";
+import type { Reading } from "../logged/metrics";
 import type { Column } from "../ui/DataTable";
 import { selectionColumn } from "../ui/selection";
 import { fieldOf } from "./filter";
@@ -34,7 +36,7 @@ function parameterColumn(name: string, defaults: Map<string, unknown>): Column<R
   return {
     id: name,
     header: name,
-    width: Math.max(76, 38 + 6.6 * name.length),
+    width: widthFor(name),
     value: (run) => {
       if (!isTrained(run)) return undefined;
       const value = fieldOf(run, name, defaults);
@@ -99,22 +101,28 @@ export function leadingColumns(metric: Metric, runs: Run[]): Column<Run>[] {
   ];
 }
 
+const treeColumns = [
+  figure("border_count", "border_count", 116, (run) => run.border_count),
+  figure("bins", "Bins", 76, (run) => run.bins),
+  figure("trees", "Trees", 72, (run) => run.trees),
+];
+
 interface Options {
   metric: Metric;
   runs: Run[];
   defaults: Map<string, unknown>;
   withFolds: boolean;
+  reading: Reading;
 }
 
-export function runColumns({ metric, runs, defaults, withFolds }: Options): Column<Run>[] {
+export function runColumns({ metric, runs, defaults, withFolds, reading }: Options): RunColumn[] {
   const parameters = variedParameters(runs.filter(isTrained));
   return [
     ...leadingColumns(metric, runs),
     ...(runs.some((run) => run.note) ? [words("note", "Note", 180, (run) => run.note)] : []),
+    ...metricColumns(runs, reading),
     figure("time", "Time", 88, (run) => run.seconds.total, formatSeconds),
-    figure("border_count", "border_count", 116, (run) => run.border_count),
-    figure("bins", "Bins", 76, (run) => run.bins),
-    figure("trees", "Trees", 72, (run) => run.trees),
+    ...(runs.every((run) => run.logged) ? [] : treeColumns),
     {
       id: "fingerprint",
       header: "Fingerprint",
@@ -124,6 +132,10 @@ export function runColumns({ metric, runs, defaults, withFolds }: Options): Colu
       cell: (run) => <Fingerprint value={run.fingerprint} />,
     },
     ...parameters.filter((name) => name !== "border_count").map((name) => parameterColumn(name, defaults)),
+    ...loggedParameterColumns(variedLogged(runs)),
+    ...(runs.some((run) => (run.data_version ?? 0) > 1)
+      ? [figure("data", "Data version", 116, (run) => run.data_version ?? 0)]
+      : []),
     ...(withFolds ? [words("folds", "Folds", 130, (run) => run.fold_scheme)] : []),
     {
       id: "created",

@@ -1,5 +1,7 @@
 import type { Run } from "../api/types";
 import { contains } from "../lib/collections";
+import { loggedValue } from "../logged/columns";
+import { readMetric, type Reading } from "../logged/metrics";
 import { valueLabel } from "./parameters";
 import { isTrained, runName, sourceOf } from "./runs";
 
@@ -24,8 +26,10 @@ const figures = new Map<string, (run: Run) => number | null>([
   ["time", (run) => run.seconds.total],
 ]);
 
-/** Reads a figure of the table, or a parameter, which has its default where the run did not ask for it. */
-export function fieldOf(run: Run, name: string, defaults: Map<string, unknown>): unknown {
+/** Reads a figure of the table, a logged metric, or a parameter, which has its default where the run did not ask for it. */
+export function fieldOf(run: Run, name: string, defaults: Map<string, unknown>, reading: Reading = "last"): unknown {
+  const logged = run.logged && (readMetric(run, name, reading) ?? loggedValue(run, name));
+  if (logged !== undefined) return logged;
   return figures.get(name)?.(run) ?? run.params[name] ?? (isTrained(run) ? defaults.get(name) : undefined);
 }
 
@@ -40,29 +44,37 @@ const texts = new WeakMap<Run, string>();
 function textOf(run: Run): string {
   const text =
     texts.get(run) ??
-    [`#${run.id}`, runName(run), sourceOf(run), run.state, run.fold_scheme, ...run.tags, run.note].join(" ");
+    [
+      `#${run.id}`,
+      runName(run),
+      sourceOf(run),
+      run.logged?.silent ? "running silent" : run.state,
+      run.fold_scheme,
+      ...run.tags,
+      run.note,
+    ].join(" ");
   texts.set(run, text);
   return text;
 }
 
-function testOf(term: string, defaults: Map<string, unknown>): Test {
+function testOf(term: string, defaults: Map<string, unknown>, reading?: Reading): Test {
   const [, negated, tag] = /^(-?)tag:(.*)$/.exec(term) ?? [];
   if (tag !== undefined) return (run) => tag === "" || run.tags.includes(tag) === !negated;
-  const [, name = "", sign = "", typed = ""] = /^(\w+)([<>!]?=|[<>])(.*)$/.exec(term) ?? [];
+  const [, name = "", sign = "", typed = ""] = /^([^<>!=]+)([<>!]?=|[<>])(.*)$/.exec(term) ?? [];
   const holds = operators[sign];
   if (!holds) {
     return (run) => contains(textOf(run), term) || run.fingerprint.startsWith(term);
   }
   // A comparison that is still being typed hides nothing.
-  return (run) => typed === "" || holds(order(fieldOf(run, name, defaults), typed));
+  return (run) => typed === "" || holds(order(fieldOf(run, name, defaults, reading), typed));
 }
 
 /** Every term must hold: a word to find, tag:NAME, -tag:NAME, or a comparison such as depth>=6. */
-export function matcher(query: string, defaults: Map<string, unknown>): Test {
+export function matcher(query: string, defaults: Map<string, unknown>, reading?: Reading): Test {
   const terms = query
     .replace(/\s*([<>!]?=|[<>])\s*/g, "$1")
     .split(/\s+/)
     .filter(Boolean);
-  const tests = terms.map((term) => testOf(term, defaults));
+  const tests = terms.map((term) => testOf(term, defaults, reading));
   return (run) => tests.every((test) => test(run));
 }

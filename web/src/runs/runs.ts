@@ -4,6 +4,9 @@ import { describeParameters } from "./parameters";
 
 export const isActive = ({ state }: { state: string }): boolean => state === "queued" || state === "running";
 
+/** Says whether a run is about to change. One whose client is silent may never. */
+export const isLive = (run: Run): boolean => isActive(run) && !run.logged?.silent;
+
 export const isTrained = (run: Run): boolean => run.kind === "trained";
 
 /** The device that trained a run, or else its kind. */
@@ -28,5 +31,5 @@ export function bestSoFar(scores: number[], metric: Pick<Metric, "higher_is_bett
 }
 
 /** A run that was given no name goes by what it asked for. */
-export const runName = (run: Pick<Run, "name" | "params">): string =>
-  run.name || describeParameters(run.params) || "Defaults";
+export const runName = (run: Pick<Run, "name" | "params"> & Partial<Pick<Run, "kind">>): string =>
+  run.name || (run.kind === "logged" ? "Logged run" : describeParameters(run.params) || "Defaults");

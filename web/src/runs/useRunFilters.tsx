@@ -3,6 +3,7 @@ import type { Run } from "../api/types";
 import { useCompetition } from "../competitions/context";
 import { distinct } from "../lib/collections";
 import { useSearchValue } from "../lib/search";
+import type { Reading } from "../logged/metrics";
 import { Chip } from "../ui/Chip";
 import { SearchBox } from "../ui/SearchBox";
 import { Select } from "../ui/Select";
@@ -11,7 +12,7 @@ import { sourceOf } from "./runs";
 import { stateOptions } from "./StateBadge";
 
 /** Gives the runs that pass the address's filters, and the controls that set them. */
-export function useRunFilters(runs: Run[], defaults: Map<string, unknown>) {
+export function useRunFilters(runs: Run[], defaults: Map<string, unknown>, reading: Reading) {
   const schemes = useCompetition().fold_schemes.map((scheme) => scheme.name);
   const [query, setQuery] = useSearchValue("q");
   const [state, setState] = useSearchValue("state");
@@ -24,8 +25,8 @@ export function useRunFilters(runs: Run[], defaults: Map<string, unknown>) {
     return runs
       .filter((run) => allows(state, run.state) && allows(device, sourceOf(run)) && allows(folds, run.fold_scheme))
       .filter((run) => !starred || run.starred)
-      .filter(matcher(query, defaults));
-  }, [runs, defaults, query, state, device, folds, starred]);
+      .filter(matcher(query, defaults, reading));
+  }, [runs, defaults, reading, query, state, device, folds, starred]);
 
   const devices = useMemo(() => distinct(runs.map(sourceOf)).sort(), [runs]);
   const any = (label: string) => ({ value: "", label });

@@ -1,0 +1,15 @@
+import { ArtifactsTab } from "../logged/ArtifactsTab";
+import { ExplainTab } from "./ExplainTab";
+import { FeaturesTab } from "./FeaturesTab";
+import { LogTab } from "./LogTab";
+import { OverviewTab } from "./OverviewTab";
+import { ParametersTab } from "./ParametersTab";
+
+export const runTabs = [
+  { index: true, Component: OverviewTab },
+  { path: "features", Component: FeaturesTab },
+  { path: "explain", Component: ExplainTab },
+  { path: "artifacts", Component: ArtifactsTab },
+  { path: "parameters", Component: ParametersTab },
+  { path: "log", Component: LogTab },
+];
