@@ -33,9 +33,11 @@ use_cuda_headers() {
 
 # use_portable_gcc makes cgo link against glibc 2.17, so that its programs run on systems older than this one.
 use_portable_gcc() {
-  local root
+  local root sysroot
   root=$(conda_env portable-gcc gcc_impl_linux-64=13 sysroot_linux-64=2.17) || return 1
+  sysroot=$root/x86_64-conda-linux-gnu/sysroot
   # conda's own specs would write the environment's path into each program.
   "$root/bin/x86_64-conda-linux-gnu-gcc" -dumpspecs >"$root/plain.specs"
-  export CC="$root/bin/x86_64-conda-linux-gnu-gcc -specs=$root/plain.specs"
+  # gorgonia.org/cu names this system's headers and libraries, which must come after the old ones.
+  export CC="$root/bin/x86_64-conda-linux-gnu-gcc -specs=$root/plain.specs -idirafter /usr/include -L$sysroot/usr/lib64 -L$sysroot/lib64"
 }
