@@ -157,7 +157,7 @@ func (s *search) keep(chosen []candidate, trials []standing) {
 		}
 		if losses.mean() > 0 && !slices.Contains(s.kept, c) {
 			s.kept = append(s.kept, c)
-			s.finding.Features = append(s.finding.Features, Feature{s.nameOf(c), c.formula, int(losses.count)})
+			s.finding.Features = append(s.finding.Features, KeptFeature{s.nameOf(c), c.formula, int(losses.count)})
 		}
 	}
 }

@@ -16,16 +16,16 @@ import (
 
 // A Finding is what a feature search has kept.
 type Finding struct {
-	Recipe   string    `json:"recipe" doc:"The run's own recipe, followed by the features that were kept."`
-	Features []Feature `json:"features" doc:"Empty if no gain held."`
-	Tried    int       `json:"tried" doc:"The number of candidates."`
-	Metric   string    `json:"metric"`
-	Before   float64   `json:"before" doc:"The run's own score."`
-	After    float64   `json:"after" doc:"The score when each fold gets the features that the other folds chose and confirmed."`
+	Recipe   string        `json:"recipe" doc:"The run's own recipe, followed by the features that were kept."`
+	Features []KeptFeature `json:"features" doc:"Empty if no gain held."`
+	Tried    int           `json:"tried" doc:"The number of candidates."`
+	Metric   string        `json:"metric"`
+	Before   float64       `json:"before" doc:"The run's own score."`
+	After    float64       `json:"after" doc:"The score when each fold gets the features that the other folds chose and confirmed."`
 }
 
-// A Feature is a line that a search has kept.
-type Feature struct {
+// A KeptFeature is a line that a search has kept.
+type KeptFeature struct {
 	Name    string `json:"name"`
 	Formula string `json:"formula"`
 	Folds   int    `json:"folds" doc:"How many folds tried it, because the others chose it."`
