@@ -10,11 +10,7 @@ import { DevicesPage } from "./devices/DevicesPage";
 import { FoldsPage } from "./folds/FoldsPage";
 import { NewRunPage } from "./newrun/NewRunPage";
 import { UploadRunPage } from "./outside/UploadRunPage";
-import { ExplainTab } from "./run/ExplainTab";
-import { FeaturesTab } from "./run/FeaturesTab";
-import { LogTab } from "./run/LogTab";
-import { OverviewTab } from "./run/OverviewTab";
-import { ParametersTab } from "./run/ParametersTab";
+import { runTabs } from "./run/routes";
 import { RunPage } from "./run/RunPage";
 import { RunsPage } from "./runs/RunsPage";
 import { Crashed, NotFound } from "./shell/DeadEnds";
@@ -25,14 +21,7 @@ import { AutopilotPage } from "./sweeps/AutopilotPage";
 import { NewSweepPage } from "./sweeps/NewSweepPage";
 import { SweepPage } from "./sweeps/SweepPage";
 import { SweepsPage } from "./sweeps/SweepsPage";
-
-const runTabs = [
-  { index: true, Component: OverviewTab },
-  { path: "features", Component: FeaturesTab },
-  { path: "explain", Component: ExplainTab },
-  { path: "parameters", Component: ParametersTab },
-  { path: "log", Component: LogTab },
-];
+import { TrashPage } from "./trash/TrashPage";
 
 const competitionPages = [
   { index: true, Component: HomePage },
@@ -56,6 +45,7 @@ const pages = [
   { index: true, Component: CompetitionsPage },
   { path: "new", Component: NewCompetitionPage },
   { path: "devices", Component: DevicesPage },
+  { path: "trash", Component: TrashPage },
   { path: "competitions/:competitionId", Component: CompetitionScope, children: competitionPages },
   { path: "*", Component: NotFound },
 ];

@@ -38,11 +38,6 @@ export const useEditSubmissions = () =>
     for (const [id, body] of changes) await send(client.PATCH("/submissions/{id}", { ...byId(id), body }));
   });
 
-export const useDeleteSubmissions = () =>
-  useChange(async (ids: number[]) => {
-    for (const id of ids) await send(client.DELETE("/submissions/{id}", byId(id)));
-  });
-
 function useFiles<Reply>(id: number, path: string, field = "files") {
   return useChange((files: File[]) => {
     const form = new FormData();

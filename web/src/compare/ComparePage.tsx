@@ -5,6 +5,7 @@ import { useCompetition } from "../competitions/context";
 import { distinct } from "../lib/collections";
 import { comparePath, competitionPath } from "../lib/paths";
 import { useSearchValue } from "../lib/search";
+import { LoggedComparison } from "../logged/LoggedComparison";
 import { isTrained } from "../runs/runs";
 import { LinkButton } from "../ui/Button";
 import { Card } from "../ui/Card";
@@ -44,6 +45,7 @@ function Sections({ comparison }: { comparison: Comparison }) {
       <Verdict comparison={comparison} />
       <BorderCountCharts runs={finished} />
       <ComparedRuns comparison={comparison} />
+      <LoggedComparison runs={comparison.runs} />
       <div className="halves">
         {trained.length > 0 && <OverlaidCurves runs={trained} />}
         {finished.length > 0 && <TimePerDevice runs={finished} />}

@@ -1,5 +1,7 @@
 import { Outlet, ScrollRestoration } from "react-router";
 import { useCompetitions } from "../api/queries";
+import { FollowLink } from "../logged/FollowLink";
+import { UndoNotice } from "../trash/UndoNotice";
 import { Notice } from "../ui/Notice";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
@@ -16,6 +18,8 @@ export function Shell() {
         {isRefetchError && <Notice tone="bad">{error.message} This page shows what was last loaded.</Notice>}
         <Outlet />
       </main>
+      <UndoNotice />
+      <FollowLink />
       <ScrollRestoration />
     </div>
   );

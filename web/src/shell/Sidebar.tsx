@@ -1,4 +1,4 @@
-import { Cpu, LayoutGrid, Moon, Sun } from "lucide-react";
+import { Cpu, LayoutGrid, Moon, Sun, Trash2 } from "lucide-react";
 import { Link, useParams } from "react-router";
 import { useCompetitions, useSystem } from "../api/queries";
 import { setTheme, useTheme } from "../lib/theme";
@@ -28,6 +28,7 @@ export function Sidebar() {
       <nav aria-label="Workspace" className={styles.workspace}>
         <NavItem to="/" end icon={LayoutGrid} title="Competitions" />
         <NavItem to="/devices" icon={Cpu} title="Devices" />
+        <NavItem to="/trash" icon={Trash2} title="Trash" />
       </nav>
       {competition && <CompetitionNav competition={competition} />}
       <div className={styles.foot}>

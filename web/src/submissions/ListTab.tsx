@@ -1,18 +1,12 @@
 import { Dices, GitCompareArrows, Send } from "lucide-react";
 import { useState } from "react";
-import {
-  useDeleteSubmissions,
-  useEditSubmissions,
-  useImportScores,
-  useUploadSubmissions,
-  type Submission,
-} from "../api/submissions";
+import { useEditSubmissions, useImportScores, useUploadSubmissions, type Submission } from "../api/submissions";
 import { useCompetition } from "../competitions/context";
 import { plural } from "../lib/format";
+import { TrashButton } from "../trash/TrashButton";
 import { LinkButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { DataTable } from "../ui/DataTable";
-import { DeleteButton } from "../ui/DeleteButton";
 import { Empty } from "../ui/Empty";
 import { ErrorNotice, Notice, Notices } from "../ui/Notice";
 import { selectionColumn } from "../ui/selection";
@@ -23,7 +17,6 @@ import { FileButton } from "./FileButton";
 import { FromRunButton } from "./MakeSubmission";
 
 function ChosenActions({ ids }: { ids: number[] }) {
-  const remove = useDeleteSubmissions();
   const search = `?chosen=${ids.join(",")}`;
   return (
     <>
@@ -37,9 +30,9 @@ function ChosenActions({ ids }: { ids: number[] }) {
           </LinkButton>
         </>
       )}
-      <DeleteButton what={plural(ids.length, "submission")} action={remove} onConfirm={() => remove.mutate(ids)}>
+      <TrashButton kind="submission" ids={ids} what={plural(ids.length, "submission")}>
         Their scores go with them, and their runs stay.
-      </DeleteButton>
+      </TrashButton>
     </>
   );
 }

@@ -6,10 +6,11 @@ import { Dialog } from "./Dialog";
 type Props = Pick<ComponentProps<typeof Dialog>, "action" | "onConfirm" | "children"> & {
   what: string;
   label?: string;
+  undoable?: boolean;
 };
 
 /** Asks before deleting. Its children say what else is lost. */
-export function DeleteButton({ what, label = "Delete", children, ...rest }: Props) {
+export function DeleteButton({ what, label = "Delete", undoable, children, ...rest }: Props) {
   const [asking, setAsking] = useState(false);
   return (
     <>
@@ -18,7 +19,9 @@ export function DeleteButton({ what, label = "Delete", children, ...rest }: Prop
       </Button>
       {asking && (
         <Dialog title={`Delete ${what}?`} confirm="Delete" danger onClose={() => setAsking(false)} {...rest}>
-          <p className="muted">{children} This cannot be undone.</p>
+          <p className="muted">
+            {children} {undoable ? "You can undo this until the trash is emptied." : "This cannot be undone."}
+          </p>
         </Dialog>
       )}
     </>
