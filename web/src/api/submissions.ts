@@ -1,8 +1,9 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { isActive } from "../runs/runs";
 import { apiRoot, byId, client, send } from "./client";
 import { useChange } from "./mutations";
 import type { components } from "./schema";
+import { shortWait, taskPollMs, useTask } from "./tasks";
 import { upload } from "./upload";
 
 type Schemas = components["schemas"];
@@ -15,18 +16,13 @@ export type Part = Schemas["Leaderboard"]["part"];
 export type Bootstrap = Schemas["Bootstrap"];
 export type ShakeUp = Schemas["ShakeUp"];
 export type Drift = Schemas["Drift"];
-export type Task<Result = unknown> = Schemas["Task"] & { result?: Result };
-
-const pollMs = 500;
-// Most studies end within this many seconds, and then need no polling.
-const shortWait = (id: number) => ({ path: { id }, query: { wait: 0.5 } });
 
 export const useBoard = (id: number, showPrivate: boolean) =>
   useQuery({
     queryKey: ["board", id, showPrivate],
     queryFn: () =>
       send(client.GET("/competitions/{id}/submissions", { params: { path: { id }, query: { private: showPrivate } } })),
-    refetchInterval: ({ state }) => (state.data?.marking && isActive(state.data.marking) ? pollMs : false),
+    refetchInterval: ({ state }) => (state.data?.marking && isActive(state.data.marking) ? taskPollMs : false),
     placeholderData: keepPreviousData,
   });
 
@@ -58,24 +54,6 @@ export const useDeleteLeaderboard = (id: number, part: Part) =>
   useChange(() => send(client.DELETE("/competitions/{id}/leaderboards/{part}", { params: { path: { id, part } } })));
 
 export const submissionUrl = ({ id }: Submission): string => `${apiRoot}/submissions/${id}/file`;
-
-/** Starts a task and follows it. Asking for it again would restart one that failed, so only a retry does that. */
-function useTask<Result>(key: unknown[], start: () => Promise<Task<Result>>) {
-  return useQuery({
-    queryKey: ["task", ...key],
-    queryFn: ({ client: cache, queryKey }) => {
-      const known = cache.getQueryData<Task<Result>>(queryKey);
-      if (!known || !isActive(known)) return start();
-      return send(client.GET("/tasks/{id}", { params: shortWait(known.id) })) as Promise<Task<Result>>;
-    },
-    refetchInterval: (query): number | false => (query.state.data && isActive(query.state.data) ? pollMs : false),
-    refetchOnWindowFocus: false,
-    gcTime: 0,
-  });
-}
-
-export const useCancelTask = () =>
-  useMutation({ mutationFn: (task: Task) => send(client.POST("/tasks/{id}/cancel", byId(task.id))) });
 
 export const useSubmissionComparison = (id: number, submissions: number[]) =>
   useTask(["comparison", submissions], () =>

@@ -5,7 +5,7 @@ import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Range } from "./Range";
-import { SubmissionHeader } from "./Study";
+import { SubmissionHeader } from "./SubmissionHeader";
 
 const verdicts = {
   better: { text: "Better", color: "var(--good)" },

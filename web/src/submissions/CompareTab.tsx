@@ -8,7 +8,8 @@ import { Empty } from "../ui/Empty";
 import { Notice } from "../ui/Notice";
 import { useChosen, useLoadedBoard } from "./board";
 import { BootstrapCard } from "./BootstrapCard";
-import { Study, SubmissionHeader } from "./Study";
+import { Study } from "../ui/Study";
+import { SubmissionHeader } from "./SubmissionHeader";
 
 const measures = {
   correlation: "Correlation",

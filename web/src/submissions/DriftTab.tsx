@@ -5,7 +5,7 @@ import { useCompetition } from "../competitions/context";
 import { formatCount, formatPercent } from "../lib/format";
 import { Card } from "../ui/Card";
 import { Notice } from "../ui/Notice";
-import { Study } from "./Study";
+import { Study } from "../ui/Study";
 
 const shownColumns = 20;
 

@@ -15,7 +15,8 @@ import { ErrorNotice } from "../ui/Notice";
 import { Select } from "../ui/Select";
 import { parts, partTitles, useChosen, useLoadedBoard } from "./board";
 import { Range } from "./Range";
-import { Study, SubmissionHeader } from "./Study";
+import { Study } from "../ui/Study";
+import { SubmissionHeader } from "./SubmissionHeader";
 
 function Recommendation({ shakeUp: { recommended, pair_score: score, leader_holds: holds } }: { shakeUp: ShakeUp }) {
   const finals = useLoadedBoard().submissions.flatMap(({ id, final }) => (final ? id : []));

@@ -1,30 +1,29 @@
 import { RotateCw } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { useCancelTask, type Task } from "../api/submissions";
+import { useCancelTask, type Task } from "../api/tasks";
 import { isActive } from "../runs/runs";
-import { Button } from "../ui/Button";
-import { Card } from "../ui/Card";
-import { Loaded } from "../ui/Loaded";
-import { Meter } from "../ui/Meter";
-import { ErrorNotice, Notice } from "../ui/Notice";
-import { titleOf, useLoadedBoard } from "./board";
+import { Button } from "./Button";
+import { Card } from "./Card";
+import { Loaded } from "./Loaded";
+import { Meter } from "./Meter";
+import { ErrorNotice, Notice } from "./Notice";
 
 interface Props<Result> {
   title: string;
   query: ComponentProps<typeof Loaded<Task<Result>>>["query"];
-  children: (result: Result) => ReactNode;
+  children: (result: Result, task: Task) => ReactNode;
 }
 
 /** Shows a task's result, or how far it has come. */
 export function Study<Result>({ title, query, children }: Props<Result>) {
   const cancel = useCancelTask();
   function show(task: Task<Result>) {
-    if (task.result) return children(task.result);
+    if (task.result) return children(task.result, task);
     if (isActive(task)) {
       return (
         <Card
           title={title}
-          hint={task.state === "queued" && "Waiting for the CPU worker."}
+          hint={task.state === "queued" && "Waiting for a worker."}
           actions={<Button onClick={() => cancel.mutate(task)}>Cancel</Button>}
           status={<ErrorNotice error={cancel.error} />}
         >
@@ -44,14 +43,4 @@ export function Study<Result>({ title, query, children }: Props<Result>) {
     );
   }
   return <Loaded query={query}>{show}</Loaded>;
-}
-
-/** The first cell of a row about a submission. */
-export function SubmissionHeader({ id, children }: { id: number | undefined; children?: ReactNode }) {
-  const submission = useLoadedBoard().submissions.find((one) => one.id === id);
-  return (
-    <th scope="row" className="fill truncate" title={submission?.name}>
-      {children} {submission && titleOf(submission)}
-    </th>
-  );
 }
