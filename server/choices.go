@@ -16,6 +16,7 @@ func (s *server) choiceRoutes(routes huma.API) {
 		return s.searchFeatures(ctx, input.ID, input.Body, input.Wait)
 	})
 	route(routes, "POST /runs/{id}/permutation-importance", "Rank the columns of a run", s.rankColumns)
+	route(routes, "POST /runs/{id}/adjustments", "Adjust the predictions of a run", s.adjustRun, created)
 }
 
 // imaginedRun checks a run as if to queue it.

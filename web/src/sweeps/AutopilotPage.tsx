@@ -61,7 +61,7 @@ export function AutopilotPage() {
   return (
     <Page
       title="Autopilot"
-      subtitle="Trains varied models, tunes the best, blends them and writes the submission. Every step is a run that you can open."
+      subtitle="Searches for features, trains varied models, tunes the best, blends them and writes the submission."
     >
       <StartForm />
       <Loaded query={query}>{(pilots) => pilots.length > 0 && <SweepList title="History" sweeps={pilots} />}</Loaded>
