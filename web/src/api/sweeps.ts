@@ -1,5 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { queryClient } from "./cache";
+import { useQuery } from "@tanstack/react-query";
 import { byId, client, send } from "./client";
 import { useChange } from "./mutations";
 import { idlePollMs, livePollMs } from "./queries";
@@ -37,9 +36,3 @@ export const useStartAutopilot = (id: number) =>
   );
 
 export const useCancelSweep = () => useChange((id: number) => send(client.POST("/sweeps/{id}/cancel", byId(id))));
-
-export const useDeleteSweep = () =>
-  useMutation({
-    mutationFn: (id: number) => send(client.DELETE("/sweeps/{id}", byId(id))),
-    onSettled: () => queryClient.invalidateQueries({ queryKey: ["sweeps"] }),
-  });

@@ -1,15 +1,15 @@
 import { CircleStop } from "lucide-react";
 import { Link, useNavigate, useParams } from "react-router";
-import { useCancelSweep, useDeleteSweep, useSweep, type SweepDetail } from "../api/sweeps";
+import { useCancelSweep, useSweep, type SweepDetail } from "../api/sweeps";
 import { useCompetition } from "../competitions/context";
 import { formatCount, formatList, formatScore, formatSeconds } from "../lib/format";
 import { runPath } from "../lib/paths";
 import { SubmissionButton } from "../run/Downloads";
 import { describeParameters } from "../runs/parameters";
 import { StateBadge } from "../runs/StateBadge";
+import { TrashButton } from "../trash/TrashButton";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
-import { DeleteButton } from "../ui/DeleteButton";
 import { Loaded } from "../ui/Loaded";
 import { Meter } from "../ui/Meter";
 import { ErrorNotice, Notice } from "../ui/Notice";
@@ -27,7 +27,7 @@ function describe({ settings: { method, devices = [], fold_scheme: scheme, param
 function SweepView({ sweep }: { sweep: SweepDetail }) {
   const navigate = useNavigate();
   const { test_rows: testRows } = useCompetition();
-  const [cancel, remove] = [useCancelSweep(), useDeleteSweep()];
+  const cancel = useCancelSweep();
   const best = sweep.best_run_id !== null && { id: sweep.best_run_id, competition_id: sweep.competition_id };
   const count = (state: string) => formatCount(sweep.trials.filter((trial) => trial.state === state).length);
   const [running, pilot] = [sweep.state === "running", sweep.kind === "autopilot"];
@@ -38,13 +38,9 @@ function SweepView({ sweep }: { sweep: SweepDetail }) {
           Cancel
         </Button>
       )}
-      <DeleteButton
-        what={sweepName(sweep)}
-        action={remove}
-        onConfirm={() => remove.mutate(sweep.id, { onSuccess: () => void navigate(listPath(sweep)) })}
-      >
+      <TrashButton kind="sweep" ids={[sweep.id]} what={sweepName(sweep)} onDeleted={() => navigate(listPath(sweep))}>
         Its runs stay.
-      </DeleteButton>
+      </TrashButton>
       {best && testRows > 0 && (
         <SubmissionButton run={best} variant={running ? undefined : "primary"}>
           {running ? "Best submission so far" : "Download submission"}
