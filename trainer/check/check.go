@@ -10,6 +10,8 @@ import (
 	"podium/kernels"
 	"podium/trainer"
 	"podium/trainer/folds"
+	"podium/trainer/metric"
+	"podium/trainer/model"
 	"podium/trainer/params"
 	"podium/trainer/table"
 )
@@ -36,7 +38,7 @@ func (c *Case) Fingerprints(ctx context.Context, devices []kernels.Device) ([]st
 		if err != nil {
 			return nil, err
 		}
-		options := trainer.Options{Device: device, Params: p, Threads: device.Info().Threads}
+		options := trainer.Options{Device: device, Params: p, Threads: device.Info().Threads, Unlabelled: data.Table}
 		fit, err := data.Fit(ctx, c.shape.split(), options)
 		if err == nil {
 			err = checkPredictions(fit, data.Table.Take(c.shape.split().Valid), device)
@@ -75,7 +77,16 @@ func (c *Case) check() error {
 }
 
 func (c *Case) dataset() (*trainer.Dataset, error) {
-	return trainer.NewDataset(c.shape.table(), trainer.Spec{Target: "target", Task: c.shape.task(), Ignore: c.unusedColumns()})
+	t, spec := c.shape.table(), trainer.Spec{Target: "target", Task: c.shape.task(), Ignore: c.unusedColumns()}
+	if c.settings["extra_weight"] != nil {
+		other := c.shape
+		other.seed++
+		spec.Extra = other.table()
+	}
+	if c.settings["feature_runs"] != nil || c.settings["baseline_run"] != nil {
+		t = model.WithPredictions(t, []string{"run_1"}, metric.Predictions{Width: 1, Values: t.Column("baseline").Float64}, nil)
+	}
+	return trainer.NewDataset(t, spec)
 }
 
 // unusedColumns keeps weights and baselines from being features, so that naming one changes nothing else.

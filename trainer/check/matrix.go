@@ -43,6 +43,9 @@ func newCase(group string, s shape, layers ...settings) Case {
 	c := Case{Group: group, Name: s.String() + ": " + strings.Join(words, " "), shape: s}
 	// Stating these keeps each case about its own settings, whatever the defaults become.
 	c.settings = settings{"iterations": 12, "learning_rate": 0.3, "depth": 4, "early_stopping_rounds": 0, "grow_policy": params.SymmetricTree}
+	if all["trainer"] == params.KNN {
+		clear(c.settings)
+	}
 	maps.Copy(c.settings, all)
 	return c
 }
@@ -88,7 +91,10 @@ var (
 	unsampled = settings{"bootstrap_type": params.NoBootstrap}
 )
 
-var variations = []variation{
+var variations = slices.Concat(boostingVariations, otherVariations)
+
+// boostingVariations are also mixed at random.
+var boostingVariations = []variation{
 	{"iterations", 5, 2, nil},
 	{"learning_rate", 0.1, 2, nil},
 	{"early_stopping_rounds", 2, 2, overfits},
@@ -160,6 +166,23 @@ var variations = []variation{
 	{"linear_features", false, 0, nil},
 }
 
+var neighbors = settings{"trainer": params.KNN}
+
+var otherVariations = []variation{
+	{"recipe", "ratio = x1 / x3\nlevel = mean(target, by=[few, some])", 2, nil},
+	{"feature_runs", 1, 2, settings{"depth": 7}},
+	{"baseline_run", 1, 2, nil},
+	{"extra_weight", 0.3, 4, settings{"extra_weight": 1}},
+	{"pseudo_label_weight", 0.5, 0, nil},
+	{"pseudo_label_confidence", 0.6, 2, settings{"pseudo_label_weight": 1}},
+
+	{"trainer", params.KNN, 4, nil},
+	{"knn_neighbors", 3, 2, neighbors},
+	{"knn_weights", "uniform", 0, neighbors},
+	{"knn_scaling", "standard", 0, neighbors},
+	{"knn_scaling", "none", 2, neighbors},
+}
+
 // A chooser makes a random case's choices in turn.
 type chooser struct{ seed, made uint64 }
 
@@ -183,7 +206,7 @@ func randomCase(seed int) Case {
 		s.mixed = s.mixed && all["depth"].(int) <= 3
 	}
 	for range 6 {
-		v := choose(c, variations...)
+		v := choose(c, boostingVariations...)
 		if trial := v.addTo(all, s); trial != nil {
 			all = trial
 		}
