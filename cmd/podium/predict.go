@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,7 +63,12 @@ func (f predictFlags) run(command *cobra.Command, modelPath, tablePath string) e
 	if err != nil {
 		return err
 	}
-	side := func(name string) (string, error) { return f.sideTable(name, filepath.Dir(tablePath)) }
+	read := slices.Collect(maps.Values(f.runs))
+	side := func(name string) (string, error) {
+		path, err := f.sideTable(name, filepath.Dir(tablePath))
+		read = append(read, path)
+		return path, err
+	}
 	t, err := m.Read(tablePath, f.threads, model.Files{Side: side, Run: f.runPredictions})
 	if err != nil {
 		return err
@@ -78,13 +85,13 @@ func (f predictFlags) run(command *cobra.Command, modelPath, tablePath string) e
 		if err != nil {
 			return err
 		}
-		return writeResult(command, f.out, func(w io.Writer) error { return contributions.WriteCSV(w, ids) })
+		return writeResult(command, f.out, func(w io.Writer) error { return contributions.WriteCSV(w, ids) }, read...)
 	}
 	predictions, err := m.PredictContext(command.Context(), device, t, f.threads)
 	if err != nil {
 		return err
 	}
-	return writeResult(command, f.out, func(w io.Writer) error { return model.WritePredictions(w, m.Layout(), ids, predictions) })
+	return writeResult(command, f.out, func(w io.Writer) error { return model.WritePredictions(w, m.Layout(), ids, predictions) }, read...)
 }
 
 func (f predictFlags) sideTable(name, folder string) (string, error) {
@@ -110,13 +117,13 @@ func (f predictFlags) runPredictions(run int64) (string, error) {
 }
 
 // writeResult writes to the file at path, or to standard output if path is empty.
-// It refuses to write over a file that the command has read.
-func writeResult(command *cobra.Command, path string, write func(io.Writer) error) error {
+// It refuses to write over a file that the command has read: one of its arguments, or of alsoRead.
+func writeResult(command *cobra.Command, path string, write func(io.Writer) error, alsoRead ...string) error {
 	if path == "" {
 		return write(command.OutOrStdout())
 	}
 	existing, _ := os.Stat(path)
-	for _, argument := range command.Flags().Args() {
+	for _, argument := range slices.Concat(command.Flags().Args(), alsoRead) {
 		if input, err := os.Stat(argument); err == nil && os.SameFile(input, existing) {
 			return fmt.Errorf("%s is this command's input: write the result to another file", path)
 		}

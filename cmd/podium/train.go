@@ -108,7 +108,7 @@ func (f *trainFlags) run(command *cobra.Command, path string) error {
 	}
 	printNotices(command, fit.Notices)
 	if f.model != "" {
-		if err := writeResult(command, f.model, fit.Model.Save); err != nil {
+		if err := writeResult(command, f.model, fit.Model.Save, f.extra, f.test, command.Flag("recipe").Value.String()); err != nil {
 			return err
 		}
 	}

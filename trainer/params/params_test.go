@@ -131,3 +131,17 @@ func TestManualIsCurrent(t *testing.T) {
 		t.Errorf("docs/parameters.md is out of date: run go generate ./trainer/params (%v)", err)
 	}
 }
+
+func TestARecipeIsOneValueAndEachTrainerHasItsOwnParameters(t *testing.T) {
+	const recipe = "m = mean(target, by=a) # smoothed"
+	p := mustParse(t, "recipe="+recipe)
+	if p.Recipe != recipe || p.Map()["knn_weights"] != nil {
+		t.Errorf("got %v", p.Map())
+	}
+	if p = mustParse(t, "knn_neighbors=5"); p.Trainer != KNN || p.Resolved().Map()["depth"] != nil {
+		t.Errorf("got %v", p.Map())
+	}
+	if _, err := Parse(map[string]any{"trainer": KNN, "max_depth": 4}); err == nil || err.Error() != "max_depth has no effect unless trainer is boosting" {
+		t.Errorf("got %v", err)
+	}
+}

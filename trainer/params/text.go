@@ -35,7 +35,7 @@ func ParseText(text string) (map[string]any, error) {
 	if match := opening.FindStringSubmatch(s.rest()); match != nil && !isKnown(match[1]) {
 		s.at += len(match[0])
 		closer = closers[text[s.at-1]]
-	} else if match := oneSetting.FindStringSubmatch(strings.TrimSpace(text)); match != nil && isBare(match[2]) {
+	} else if match := oneSetting.FindStringSubmatch(strings.TrimSpace(text)); match != nil && isBare(match[1], match[2]) {
 		return map[string]any{match[1]: strings.TrimSpace(match[2])}, nil
 	}
 	settings, err := s.pairs(closer)
@@ -48,8 +48,9 @@ func ParseText(text string) (map[string]any, error) {
 	return settings, nil
 }
 
-func isBare(value string) bool {
-	return !anySetting.MatchString(value) && strings.IndexAny(strings.TrimSpace(value), `"'[({`) != 0
+// isBare says whether a value is the rest of its line. Free text always is, unless it is quoted.
+func isBare(name, value string) bool {
+	return (TakesText(name) || !anySetting.MatchString(value)) && strings.IndexAny(strings.TrimSpace(value), `"'[({`) != 0
 }
 
 // parseLiterals reads one value, or several with commas between them as a list.
