@@ -35,12 +35,12 @@ func (s *server) compare(ctx context.Context, input *struct {
 	finished := !slices.ContainsFunc(runs, func(run *store.Run) bool { return run.State != store.Finished })
 	comparison.Parameters = parameterDifferences(runs, finished)
 	comparison.Differences = differences(runs)
-	comparison.SameModel = finished && !differ(runs, func(run *store.Run) any { return run.Fingerprint })
+	comparison.SameModel = finished && runs[0].Fingerprint != "" && !differ(runs, func(run *store.Run) any { return run.Fingerprint })
 
 	causes := english.WordSeries(comparison.Differences, "and")
 	switch {
 	case slices.ContainsFunc(runs, untrained) && !comparison.SameModel:
-		comparison.Verdict = "Different runs. A blend or an uploaded run has no parameters to compare, only scores."
+		comparison.Verdict = "Different runs. One that Podium did not train has none of its parameters to compare, only scores."
 	case comparison.SameModel:
 		comparison.Verdict = "Same model: the fingerprints agree."
 	case !finished && causes == "":

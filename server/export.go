@@ -38,6 +38,9 @@ func (s *server) exportRuns(ctx context.Context, input *withBody[*api.RunExport]
 	}
 	asked := map[string]any{}
 	for _, run := range runs {
+		if run.Logbook != nil {
+			addLoggedMetrics(run)
+		}
 		maps.Copy(asked, run.Params)
 	}
 	parameters := slices.Sorted(maps.Keys(asked))
@@ -45,6 +48,10 @@ func (s *server) exportRuns(ctx context.Context, input *withBody[*api.RunExport]
 		"id", "name", "kind", "state", "metric", "score", "spread", "fold_scheme", "device", "seconds", "trees", "bins",
 		"fingerprint", "created_at", "starred", "tags", "note", "error",
 	}, parameters...)}
+	// A client names its own parameters and metrics.
+	for i, name := range records[0] {
+		records[0][i] = spreadsheetText(name)
+	}
 	for _, run := range runs {
 		values := []any{
 			run.ID, run.Name, run.Kind, string(run.State), run.Metric, run.Score, run.Spread, run.FoldScheme.Name, run.Device.ID,
@@ -67,6 +74,19 @@ func (s *server) exportRuns(ctx context.Context, input *withBody[*api.RunExport]
 		}
 		return csv.NewWriter(w).WriteAll(records)
 	}), nil
+}
+
+// addLoggedMetrics puts a logged run's last and extreme values among its parameters, to be exported like them.
+func addLoggedMetrics(run *store.Run) {
+	for _, series := range run.Logbook.Series {
+		name := "metrics." + series.Key
+		if last := series.Bits.Float(); isFinite(last) {
+			run.Params[name] = last
+		}
+		if series.Calls > 1 {
+			run.Params[name+" (lowest)"], run.Params[name+" (highest)"] = series.Lowest, series.Highest
+		}
+	}
 }
 
 // spreadsheetCell writes anything but text as JSON does, and nothing for null.

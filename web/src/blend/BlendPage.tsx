@@ -37,7 +37,7 @@ const noCandidates = (
 function BlendForm({ runs }: { runs: Run[] }) {
   const { id, metric, fold_schemes: schemes } = useCompetition();
   const [listed] = useSearchValue("runs");
-  const finished = useMemo(() => runs.filter((run) => run.state === "finished"), [runs]);
+  const finished = useMemo(() => runs.filter((run) => run.state === "finished" && run.fingerprint), [runs]);
   // Until the user chooses, the selection follows the list, which may still be loading its newest runs.
   const [picked, setSelected] = useState(listed ? new Set(listed.split(",").map(Number)) : undefined);
   const selected = useMemo(
