@@ -88,6 +88,9 @@ func outlineOf(c *store.Competition) trainer.Outline {
 
 func runAt(run store.Run, point params.Params, device kernels.Info) *store.Run {
 	run.Device, run.Params, run.Refit, run.BorderCount = device, given(point), point.Refit, point.BorderCount
+	if point.Trainer == params.KNN {
+		run.BorderCount = 0
+	}
 	run.Report.Notices = point.Notices()
 	return &run
 }

@@ -9,7 +9,7 @@ import { Button } from "../ui/Button";
 import { Loaded } from "../ui/Loaded";
 import { Notices } from "../ui/Notice";
 import { Page } from "../ui/Page";
-import { draftOf, settingsOf } from "./draft";
+import { applicable, draftOf, settingsOf } from "./draft";
 import { LaunchPanel } from "./LaunchPanel";
 import { ParameterGroups } from "./ParameterGroups";
 import { PasteParameters } from "./PasteParameters";
@@ -17,7 +17,8 @@ import { PasteParameters } from "./PasteParameters";
 function RunForm({ parameters, source }: { parameters: Parameter[]; source: Run | undefined }) {
   const [draft, setDraft] = useState(draftOf(parameters, source?.params ?? {}));
   const [notices, setNotices] = useState<string[]>([]);
-  const settings = settingsOf(parameters, draft);
+  const shown = applicable(parameters, draft);
+  const settings = settingsOf(shown, draft);
 
   function fill(parsed: ParsedParameters) {
     setDraft({ ...draft, ...draftOf(parameters, parsed.params) });
@@ -45,7 +46,7 @@ function RunForm({ parameters, source }: { parameters: Parameter[]; source: Run 
     >
       <Notices notices={notices} />
       <div className="with-aside">
-        <ParameterGroups parameters={parameters} draft={draft} onChange={setDraft} />
+        <ParameterGroups parameters={shown} draft={draft} onChange={setDraft} />
         <Loaded query={useDevices()}>
           {(devices) => <LaunchPanel devices={devices} settings={settings} source={source} />}
         </Loaded>

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import type { Parameter } from "../api/types";
-import { draftOf, gridSize, requestOf, settingsOf } from "./draft";
+import { applicable, draftOf, gridSize, requestOf, settingsOf } from "./draft";
 
 const types = {
   border_count: "integer",
   learning_rate: "number",
   grow_policy: "choice",
   refit: "boolean",
+  recipe: "text",
   ctr_priors: "numbers",
   ignored_features: "columns",
   monotone_constraints: "assignment",
@@ -66,4 +67,20 @@ test("a clone asks for what its source did, as one run", () => {
     },
     grid: {},
   });
+});
+
+test("a recipe is one value, whatever it holds", () => {
+  const recipe = "a = count(b, c) # one; two\nd = a + 1";
+  expect(requestOf(settingsOf(parameters, { recipe: [recipe] }))).toEqual({ params: { recipe }, grid: {} });
+});
+
+test("only the chosen trainer's parameters apply", () => {
+  const row: Parameter = { name: "", type: "integer", group: "", basic: true, help: "", default: null };
+  const table: Parameter[] = [
+    { ...row, name: "trainer", default: "boosting" },
+    { ...row, name: "depth", trainer: "boosting" },
+    { ...row, name: "knn_neighbors", trainer: "knn" },
+  ];
+  expect(applicable(table, {}).map(({ name }) => name)).toEqual(["trainer", "depth"]);
+  expect(applicable(table, { trainer: ["knn"] }).map(({ name }) => name)).toEqual(["trainer", "knn_neighbors"]);
 });

@@ -16,6 +16,7 @@ const unquotedSemicolon = /;(?=(?:[^"]*"[^"]*")*[^"]*$)/;
 
 /** The different values that a field lists. Where a value can hold commas itself, semicolons part them. */
 export function valuesOf(parameter: Parameter, entry: Value[] = []): Value[] {
+  if (parameter.type === "text") return entry.filter((text) => String(text).trim() !== "");
   const separator = isScalar(parameter) ? /[\s,;]+/ : unquotedSemicolon;
   const values = entry.flatMap((item): Value[] =>
     typeof item === "string"
@@ -28,6 +29,12 @@ export function valuesOf(parameter: Parameter, entry: Value[] = []): Value[] {
   const different = [...new Map(values.map((value) => [valueText(value), value])).values()];
   // An empty set of columns matters only beside another set.
   return different.length === 1 && different[0]?.length === 0 ? [] : different;
+}
+
+/** The parameters that the chosen trainer has. The draft keeps the others' values, in case it is chosen again. */
+export function applicable(parameters: Parameter[], draft: Draft): Parameter[] {
+  const chosen = draft.trainer?.[0] ?? parameters.find(({ name }) => name === "trainer")?.default;
+  return parameters.filter(({ trainer }) => !trainer || trainer === chosen);
 }
 
 export interface Setting {
