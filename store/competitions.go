@@ -10,7 +10,6 @@ import (
 
 	"podium/trainer/folds"
 	"podium/trainer/metric"
-	"podium/trainer/submission"
 	"podium/trainer/table"
 )
 
@@ -43,53 +42,41 @@ func WithoutData(name string) *Competition {
 type Choices struct {
 	IDColumn *string               `json:"id_column,omitempty" doc:"The id column, or an empty string for none."`
 	Target   string                `json:"target,omitempty"`
+	Targets  []string              `json:"targets,omitempty" doc:"Several targets, in place of target."`
 	Task     metric.Task           `json:"task,omitempty" enum:"binary,multiclass,regression"`
 	Metric   string                `json:"metric,omitempty"`
 	Kinds    map[string]table.Kind `json:"kinds,omitempty" doc:"By column: numeric, categorical, text, date, date_day_first, date_month_first, or an empty string to infer it again."`
-}
-
-// A Survey is what reading a competition's files showed.
-type Survey struct {
-	Columns           []Column             `json:"columns"`
-	Notices           []string             `json:"notices"`
-	SubmissionPreview Preview              `json:"submission_preview"`
-	Solution          *submission.PartRows `json:"solution,omitempty" doc:"Present if the competition has a solution file."`
-}
-
-// A Column describes one column of train.
-type Column struct {
-	Name    string        `json:"name"`
-	Kind    table.Kind    `json:"kind" enum:"numeric,categorical,text,date"`
-	Role    string        `json:"role" enum:"id,target,feature,left_out"`
-	Profile table.Summary `json:"profile"`
-}
-
-// A Preview is the top of a CSV file.
-type Preview struct {
-	Header []string   `json:"header"`
-	Rows   [][]string `json:"rows"`
+	Renames  map[string]string     `json:"renames,omitempty" doc:"By a column's name in test: its name in train, or an empty string to undo that."`
+	Joins    map[string]Link       `json:"joins,omitempty" doc:"By file name. An empty object has the join inferred again."`
 }
 
 // A FileRole says what a file is to its competition.
 type FileRole string
 
-// The roles. A competition has at most one file in each, apart from Unused.
+// The roles. A competition has at most one file in each, apart from the side tables and Unused.
 const (
 	Train            FileRole = "train"
 	Test             FileRole = "test"
 	SampleSubmission FileRole = "sample_submission"
 	Solution         FileRole = "solution"
+	Labels           FileRole = "labels"
+	ExtraRows        FileRole = "extra_rows"
+	Lookup           FileRole = "lookup"   // a side table with one row for each key
+	Features         FileRole = "features" // a lookup by id
+	History          FileRole = "history"  // a side table with many rows for each key
 	Unused           FileRole = "unused"
 )
 
 // A CompetitionFile is an uploaded file. Its name is only ever shown.
 type CompetitionFile struct {
-	ID            int64    `json:"id"`
-	CompetitionID int64    `json:"-"`
-	Name          string   `json:"name"`
-	Role          FileRole `json:"role" enum:"train,test,sample_submission,solution,unused"`
-	Hash          string   `json:"hash" doc:"SHA-256 of the content."`
-	Bytes         int64    `json:"bytes"`
+	ID            int64      `json:"id"`
+	CompetitionID int64      `json:"-"`
+	Name          string     `json:"name"`
+	Role          FileRole   `json:"role" enum:"train,test,sample_submission,solution,labels,extra_rows,lookup,features,history,unused"`
+	Hash          string     `json:"hash" doc:"SHA-256 of the content."`
+	Bytes         int64      `json:"bytes"`
+	Inferred      bool       `json:"inferred" doc:"Whether the role was inferred, and not chosen."`
+	Survey        FileSurvey `json:"survey" gorm:"serializer:json"`
 }
 
 // File returns the competition's file in a role, or nil.
@@ -136,8 +123,23 @@ func (s *Store) SaveCompetition(ctx context.Context, competition *Competition) e
 		if err := tx.Session(&gorm.Session{FullSaveAssociations: true}).Save(competition).Error; err != nil {
 			return explainDuplicate(err, "competition", competition.Name)
 		}
+		if err := tx.keepDataFiles(competition); err != nil {
+			return err
+		}
 		return tx.rescore("competition_id", competition.ID)
 	})
+}
+
+// keepDataFiles names a competition's present tables, and lets go of the earlier ones that no run was made from.
+func (tx *transaction) keepDataFiles(c *Competition) error {
+	err := tx.Exec(`DELETE FROM data_files WHERE competition_id = ? AND NOT EXISTS (
+		SELECT 1 FROM runs WHERE runs.competition_id = data_files.competition_id AND runs.data LIKE '%' || data_files.hash || '%')`, c.ID).Error
+	for _, hash := range []string{c.Data.Train, c.Data.Test, c.Data.Extra} {
+		if err == nil && hash != "" {
+			err = tx.Exec("INSERT INTO data_files (competition_id, hash) VALUES (?, ?) ON CONFLICT DO NOTHING", c.ID, hash).Error
+		}
+	}
+	return err
 }
 
 // DeleteCompetition moves a competition to the trash, with all that it holds.
@@ -147,8 +149,9 @@ func (s *Store) DeleteCompetition(ctx context.Context, id int64) error {
 
 func (tx *transaction) releaseFilesOf(competition int64) error {
 	return tx.release(`SELECT hash FROM competition_files WHERE competition_id = ?
+		UNION SELECT hash FROM data_files WHERE competition_id = ?
 		UNION SELECT hash FROM fold_schemes WHERE competition_id = ?
-		UNION SELECT hash FROM submissions WHERE competition_id = ?`, competition, competition, competition)
+		UNION SELECT hash FROM submissions WHERE competition_id = ?`, competition, competition, competition, competition)
 }
 
 // release marks the files that a query selects, to be deleted after the commit if nothing names them then.

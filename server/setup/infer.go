@@ -2,10 +2,10 @@ package setup
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"podium/store"
 	"podium/trainer"
 	"podium/trainer/metric"
 	"podium/trainer/submission"
@@ -14,11 +14,6 @@ import (
 
 // headers holds the files' column names. A missing file has none.
 type headers struct{ train, test, sample []string }
-
-var (
-	idName     = regexp.MustCompile(`^(?i:id|index|key)$|(?i:[^a-z]id)$|[a-z](Id|ID)$`)
-	targetName = regexp.MustCompile(`^(?i:target|label|class|outcome|response|y)$`)
-)
 
 // inferID returns the id column as train spells it, or else as test does. An uncertain one must still prove to be unique.
 func (r *reading) inferID(h headers) (id string, certain bool) {
@@ -45,17 +40,20 @@ func (r *reading) inferID(h headers) (id string, certain bool) {
 	}
 	for _, name := range known {
 		leads := name == h.train[0] || h.test != nil && name == h.test[0]
-		if name != r.Choices.Target && (strings.EqualFold(name, "id") || leads && idName.MatchString(name)) {
+		if !slices.Contains(chosenTargets(r.Choices, h.train), name) && (strings.EqualFold(name, "id") || leads && idName.MatchString(name)) {
 			return name, false
 		}
 	}
 	return "", true
 }
 
-// inferTarget returns the column to predict, and says so when that is only a guess.
-func (r *reading) inferTarget(h headers) string {
-	if r.Choices.Target != "" {
-		return h.train[table.Find(h.train, r.Choices.Target)]
+// inferTargets returns the columns to predict, and says so when that is only a guess.
+func (r *reading) inferTargets(h headers) []string {
+	if chosen := chosenTargets(r.Choices, h.train); chosen != nil {
+		for i, name := range chosen {
+			chosen[i] = h.train[table.Find(h.train, name)]
+		}
+		return chosen
 	}
 	candidates := r.train.Names()
 	// Each clue narrows the candidates, unless it would leave none.
@@ -66,6 +64,12 @@ func (r *reading) inferTarget(h headers) string {
 	}
 	narrow(func(name string) bool { return name != r.Data.ID })
 	narrow(func(name string) bool { return table.Find(h.test, name) < 0 })
+	if labels := r.File(store.Labels); labels != nil {
+		narrow(func(name string) bool { return r.origins[name] == labels.Name })
+	}
+	if several := r.severalTargets(h, candidates); len(several) > 1 {
+		return several
+	}
 	narrow(func(name string) bool { return table.Find(h.sample, name) >= 0 })
 	if len(h.sample) > 2 {
 		narrow(func(name string) bool { return r.hasColumnPerClass(r.train.Column(name)) })
@@ -75,7 +79,37 @@ func (r *reading) inferTarget(h headers) string {
 	if len(candidates) > 1 {
 		r.notice("The files do not say which column is the target. Podium took %q, the last that could be.", target)
 	}
-	return target
+	return []string{target}
+}
+
+// severalTargets returns the candidates that the sample has a column for, if that is all it asks for. Without a sample,
+// it returns all of them if they are a file of labels, or if test lacks them and each is a yes or no.
+func (r *reading) severalTargets(h headers, candidates []string) []string {
+	if r.sample != nil {
+		columnOf := submission.MatchTargets(candidates, h.sample)
+		var targets []string
+		for column, name := range h.sample {
+			if i := slices.Index(columnOf, column); i >= 0 && !strings.EqualFold(name, r.Data.ID) {
+				targets = append(targets, candidates[i])
+			}
+		}
+		if len(targets) < len(h.sample)-1 {
+			return nil
+		}
+		return targets
+	}
+	candidates = keep(candidates, func(name string) bool { return !namedLikeKey(name) })
+	if slices.ContainsFunc(candidates, targetName.MatchString) || len(candidates) < 2 {
+		return nil
+	}
+	task := metric.InferSharedTask(r.train, candidates)
+	_, _, err := metric.EncodeAll(r.train, candidates, task)
+	isLabels := r.File(store.Labels) != nil || roleOfName(r.File(store.Train).Name) == store.Labels
+	if err != nil || !isLabels && (task != metric.Binary || h.test == nil || table.Find(h.test, candidates[0]) >= 0) {
+		return nil
+	}
+	r.notice("There is no sample submission, so Podium took all of %s for targets.", listed(candidates))
+	return candidates
 }
 
 // hasColumnPerClass says whether the sample has a column for each of a column's values.
@@ -89,18 +123,18 @@ func (r *reading) hasColumnPerClass(column *table.Column) bool {
 }
 
 // inferTask lets the sample and the chosen metric decide whether whole numbers are classes or amounts.
-func (r *reading) inferTask(target *table.Column) metric.Task {
-	task := metric.InferTask(target)
+func (r *reading) inferTask() metric.Task {
+	task, target := metric.InferSharedTask(r.train, r.Data.Targets), r.train.Column(r.Data.Targets[0])
 	if target.Kind != table.Numeric {
 		return task
 	}
 	if r.Choices.Metric != "" {
-		dataset, err := trainer.NewDataset(r.train, trainer.Spec{Target: target.Name, Metric: r.Choices.Metric})
+		dataset, err := trainer.NewDataset(r.train, trainer.Spec{Targets: r.Data.Targets, Metric: r.Choices.Metric})
 		if err == nil {
 			return dataset.Task
 		}
 	}
-	if r.sample == nil || task == metric.Binary {
+	if r.sample == nil || len(r.Data.Targets) > 1 || task == metric.Binary {
 		return task
 	}
 	if r.hasColumnPerClass(target) {
@@ -109,17 +143,21 @@ func (r *reading) inferTask(target *table.Column) metric.Task {
 	if example := r.sample.Columns[len(r.sample.Columns)-1].Number(0); example-float64(int64(example)) > 0 {
 		return metric.Regression
 	}
+	// What a forecast counts in whole numbers is an amount, however few values it has.
+	if r.Data.Time != "" && r.Choices.Metric == "" {
+		return metric.Regression
+	}
 	return task
 }
 
 // inferMetric returns the task's default, unless the sample holds labels.
-func (r *reading) inferMetric() string {
+func (r *reading) inferMetric(classes [][]string) string {
 	data := r.Data
 	fallback := metric.Default(data.Task)
 	if r.sample == nil || data.Task == metric.Regression {
 		return fallback.Name
 	}
-	layout, err := submission.Infer(r.sample, data.Targets[0], data.Task, data.Classes, fallback)
+	layout, err := r.layout(classes, fallback)
 	name := "accuracy"
 	switch {
 	case err == nil && layout.Form == submission.TopLabels:

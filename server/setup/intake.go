@@ -45,6 +45,7 @@ type Intake struct {
 	batch       *store.Batch
 	competition *store.Competition
 	added       []store.CompetitionFile
+	offered     int
 	unpacked    uint64
 }
 
@@ -53,16 +54,16 @@ func NewIntake(records *store.Store, batch *store.Batch, competition *store.Comp
 	return &Intake{store: records, batch: batch, competition: competition}
 }
 
-// Add stores a file, or the tables in it if it is a zip archive. Any role but the main ones means "infer it".
+// Add stores a file, or the tables in it if it is a zip archive. Anything but a role means "infer it".
 func (in *Intake) Add(name string, role store.FileRole, content io.Reader) error {
-	if !slices.Contains(mainRoles, role) {
-		role = store.Unused
+	if in.offered++; !slices.Contains(Roles, role) {
+		role = ""
 	}
 	return in.add(name, role, content, 0)
 }
 
 func (in *Intake) add(name string, role store.FileRole, content io.Reader, depth int) error {
-	if name = baseName(name); len(name) > maxNameBytes {
+	if name = flatName(name); len(name) > maxNameBytes {
 		return refuse("a file's name can have at most %d bytes: %.40q...", maxNameBytes, name)
 	}
 	if len(in.competition.Files)+len(in.added) >= MaxFiles {
@@ -73,7 +74,7 @@ func (in *Intake) add(name string, role store.FileRole, content io.Reader, depth
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	// With a role, an archive is one table, which the reader unpacks.
-	if role == store.Unused && depth < maxArchiveDepth && strings.EqualFold(path.Ext(name), ".zip") {
+	if role == "" && depth < maxArchiveDepth && strings.EqualFold(path.Ext(name), ".zip") {
 		return in.unpack(name, hash, depth+1)
 	}
 	in.added = append(in.added, store.CompetitionFile{Name: name, Role: role, Hash: hash, Bytes: size})
@@ -88,6 +89,9 @@ func (in *Intake) unpack(name, hash string, depth int) error {
 	}
 	defer archive.Close()
 	entries := slices.DeleteFunc(slices.Clone(archive.File), func(entry *zip.File) bool { return !IsTable(baseName(entry.Name)) })
+	if len(entries) > MaxFiles {
+		return refuse("%s holds %d tables, and a competition can have at most %d files", name, len(entries), MaxFiles)
+	}
 	for _, entry := range entries {
 		// The zip reader fails an entry that outgrows the size it declared.
 		if in.unpacked += min(entry.UncompressedSize64, MaxUnpackedBytes+1); in.unpacked > MaxUnpackedBytes {
@@ -102,7 +106,7 @@ func (in *Intake) unpack(name, hash string, depth int) error {
 		if err != nil {
 			return refuse("%s: %q: %w", name, entry.Name, err)
 		}
-		err = in.add(entry.Name, store.Unused, entryReader{content}, depth)
+		err = in.add(entry.Name, "", entryReader{content}, depth)
 		content.Close()
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -122,17 +126,39 @@ func (r entryReader) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-// Finish gives the new files their roles. Each takes its role from any older file that had it.
+// Empty says whether no file has been added.
+func (in *Intake) Empty() bool { return in.offered == 0 }
+
+// Finish hands the new files to the competition. Each takes the place of any older file with its name or its chosen role.
 func (in *Intake) Finish() error {
 	if len(in.added) == 0 {
 		return refuse("the upload has no table; add CSV or Parquet files, or a zip archive of them")
 	}
-	inferRoles(in.added, in.competition.File(store.Train) == nil)
-	for _, file := range in.added {
-		in.competition.Files = append(in.competition.Files, file)
-		assign(in.competition.Files, len(in.competition.Files)-1, file.Role)
+	c := in.competition
+	older := len(c.Files)
+	for _, f := range in.added {
+		f.Inferred = f.Role == ""
+		for i := range c.Files[:older] {
+			if old := &c.Files[i]; old.Name == f.Name {
+				if f.Role == "" && old.Role != store.Unused {
+					f.Role, f.Inferred = old.Role, old.Inferred
+				}
+				old.Role, old.Inferred = store.Unused, false
+			}
+		}
+		assign(c.Files, &f, cmp.Or(f.Role, store.Unused))
+		c.Files = append(c.Files, f)
 	}
 	return nil
+}
+
+// flatName is baseName, but keeps what a folder says of a file: train/features.csv becomes train_features.csv.
+func flatName(name string) string {
+	base, folder := baseName(name), baseName(strings.TrimRight(name[:strings.LastIndexAny(name, `/\`)+1], `/\`))
+	if partOfName(base) == "" && partOfName(folder) != "" && subject(folder) == "" && roleOfName(base) != store.SampleSubmission {
+		return string(partOfName(folder)) + "_" + base
+	}
+	return base
 }
 
 // baseName drops a name's folders, and whatever would not stay plain text in a message.

@@ -32,15 +32,12 @@ func (r *reading) preview() error {
 	if r.test == nil {
 		return nil
 	}
-	average := []float64{0}
-	if r.Data.Task == metric.Multiclass {
-		average = make([]float64, len(r.Data.Classes))
-	}
-	for _, value := range r.target {
+	average := make([]float64, r.Data.Width())
+	for i, value := range r.truth {
 		if r.Data.Task == metric.Multiclass {
-			average[int(value)] += 1 / float64(len(r.target))
+			average[int(value)] += 1 / float64(r.train.Rows)
 		} else {
-			average[0] += value / float64(len(r.target))
+			average[i%len(average)] += value / float64(r.train.Rows)
 		}
 	}
 	for i, value := range average {

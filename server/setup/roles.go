@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"podium/store"
+	"podium/trainer/table"
 )
 
-var mainRoles = []store.FileRole{store.Train, store.Test, store.SampleSubmission, store.Solution}
+type file = store.CompetitionFile
 
 // rolePatterns are tried in order, so that test_solution.csv is not taken for test, nor latest.csv.
 var rolePatterns = []struct {
@@ -18,11 +18,14 @@ var rolePatterns = []struct {
 	pattern *regexp.Regexp
 }{
 	{store.Solution, regexp.MustCompile(`^solution\.`)},
-	{store.Unused, regexp.MustCompile(`solution|answer|truth|description|dictionary|readme`)},
+	{store.Labels, regexp.MustCompile(`train.*(solution|answer|truth)`)},
+	{store.Unused, regexp.MustCompile(`solution|answer|truth|description|dictionary|readme|licen[cs]e`)},
 	{store.SampleSubmission, regexp.MustCompile(`submi[st]|^sample(_?sub)?\.`)},
-	{store.Unused, regexp.MustCompile(`(train|test)[a-z]*[^a-z]*(labels|targets|y\.)|^y[^a-z]`)},
-	{store.Train, regexp.MustCompile(`(^|[^a-z])train`)},
-	{store.Test, regexp.MustCompile(`(^|[^a-z])test`)},
+	{store.Unused, regexp.MustCompile(`test[a-z]*[^a-z]*(set[^a-z]*)?(label|target|y\.)|^(y|labels?|targets?)[^a-z]*test`)},
+	{store.Labels, regexp.MustCompile(`(^|[^a-z]|train)(labels?|targets?|outcomes?)[^a-z]|train[a-z]*[^a-z]*y\.|^y([^a-z]|train)`)},
+	{store.ExtraRows, regexp.MustCompile(`(^|[^a-z])(extra|orig|external|additional|supplement)`)},
+	{store.Train, regexp.MustCompile(`(^x?|[^a-z])train`)},
+	{store.Test, regexp.MustCompile(`(^x?|[^a-z])test`)},
 }
 
 // roleOfName returns the role that a file's name suggests, or "" if it suggests nothing.
@@ -35,63 +38,151 @@ func roleOfName(name string) store.FileRole {
 	return ""
 }
 
-// inferRoles fills the main roles that no file has. A file named just for the role wins, and then the largest.
-func inferRoles(files []store.CompetitionFile, needsTrain bool) {
-	fill := func(role, suggested store.FileRole) {
-		if store.FileWith(files, role) != nil {
-			return
-		}
-		var candidates []*store.CompetitionFile
-		for i, file := range files {
-			if file.Role == store.Unused && roleOfName(file.Name) == suggested {
-				candidates = append(candidates, &files[i])
-			}
-		}
-		exactness := func(file *store.CompetitionFile) int {
-			if strings.HasPrefix(strings.ToLower(file.Name), string(role)+".") {
-				return 1
-			}
-			return 0
-		}
-		if len(candidates) > 0 {
-			slices.MaxFunc(candidates, func(a, b *store.CompetitionFile) int {
-				return cmp.Or(cmp.Compare(exactness(a), exactness(b)), cmp.Compare(a.Bytes, b.Bytes))
-			}).Role = role
-		}
+// partOfName says whether a file's name is for train or for test, or gives "".
+func partOfName(name string) store.FileRole {
+	switch found := partWord.FindStringSubmatch(stem(name)); {
+	case found == nil:
+		return ""
+	case strings.HasPrefix(found[2], "train"):
+		return store.Train
 	}
-	for _, role := range mainRoles {
-		fill(role, role)
-	}
-	if needsTrain {
-		fill(store.Train, "")
-	}
+	return store.Test
 }
 
-// assign gives one file a role, and leaves any other that had it unused.
-func assign(files []store.CompetitionFile, position int, role store.FileRole) {
-	for i := range files {
-		if files[i].Role == role {
-			files[i].Role = store.Unused
+// twinOf finds the last of some files that is to test what a file is to train, or nil.
+func twinOf(train *file, files []*file) *file {
+	for _, other := range slices.Backward(files) {
+		if partOfName(train.Name) == store.Train && partOfName(other.Name) == store.Test && subject(other.Name) == subject(train.Name) {
+			return other
 		}
-	}
-	files[position].Role = role
-}
-
-// ChangeRoles gives files the roles that the user has chosen for their ids.
-func ChangeRoles(files []store.CompetitionFile, roles map[string]store.FileRole) error {
-	chosen := map[store.FileRole]bool{}
-	for id, role := range roles {
-		position := slices.IndexFunc(files, func(file store.CompetitionFile) bool { return strconv.FormatInt(file.ID, 10) == id })
-		switch {
-		case position < 0:
-			return refuse("the competition has no file with the id %q", id)
-		case role != store.Unused && !slices.Contains(mainRoles, role):
-			return refuse("unknown role %q; use train, test, sample_submission, solution or unused", role)
-		case role != store.Unused && chosen[role]:
-			return refuse("only one file can have the role %s", role)
-		}
-		chosen[role] = true
-		assign(files, position, role)
 	}
 	return nil
+}
+
+// header returns a file's column names, or none if it is nil or cannot be read. Reading its rows then says why.
+func (r *reading) header(f *file) []string {
+	if f == nil {
+		return nil
+	}
+	if _, known := r.headers[f.Hash]; !known {
+		r.headers[f.Hash], _ = table.Header(r.path(f), f.Name)
+	}
+	return r.headers[f.Hash]
+}
+
+// filesWhere lists the competition's files that pass a test.
+func (r *reading) filesWhere(passes func(*file) bool) (files []*file) {
+	for i := range r.Files {
+		if passes(&r.Files[i]) {
+			files = append(files, &r.Files[i])
+		}
+	}
+	return files
+}
+
+// undecided lists the files that have no role yet, and whose names suggest one of some.
+func (r *reading) undecided(suggested ...store.FileRole) []*file {
+	return r.filesWhere(func(f *file) bool {
+		return f.Inferred && f.Role == store.Unused && slices.Contains(suggested, roleOfName(f.Name))
+	})
+}
+
+// fill gives a role to the best of some files, by scores of which the first that differs decides, and then by size.
+// If a file already has the role, only one that was just uploaded to replace it takes it over.
+func (r *reading) fill(role store.FileRole, candidates []*file, scores ...func(*file) int) {
+	if holder := r.File(role); holder != nil {
+		candidates = keep(candidates, func(f *file) bool { return f.ID == 0 && holder.ID != 0 && r.replaces(f, holder) })
+	}
+	if len(candidates) == 0 {
+		return
+	}
+	assign(r.Files, slices.MaxFunc(candidates, func(a, b *file) int {
+		for _, score := range scores {
+			if order := cmp.Compare(score(a), score(b)); order != 0 {
+				return order
+			}
+		}
+		return cmp.Compare(a.Bytes, b.Bytes)
+	}), role)
+}
+
+// replaces tells a new edition of a file from a side table, such as train_features.csv, which brings other columns.
+func (r *reading) replaces(f, old *file) bool {
+	shared := namesOf(r.header(old)).count(r.header(f))
+	return old.Role == store.SampleSubmission || stem(f.Name) == string(old.Role) || shared == len(r.header(f)) && 2*shared > len(r.header(old))
+}
+
+func one(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func namedFor(role store.FileRole) func(*file) int {
+	return func(f *file) int { return one(stem(f.Name) == string(role)) }
+}
+
+// inferMainRoles finds train, test, the labels, the sample and the solution, from the files' names and headers.
+// Those roles last; the inferred roles of all other files are taken back, to be inferred again.
+func (r *reading) inferMainRoles() {
+	for i := range r.Files {
+		f := &r.Files[i]
+		if f.Survey = (store.FileSurvey{}); f.Inferred && (f.Role == store.ExtraRows || slices.Contains(sideRoles, f.Role)) {
+			f.Role = store.Unused
+		}
+	}
+	r.fill(store.SampleSubmission, r.undecided(store.SampleSubmission), func(f *file) int { return one(hasWord(f.Name, "sample", "format")) })
+	r.fill(store.Solution, r.undecided(store.Solution))
+	tests := r.undecided(store.Test)
+	r.fill(store.Train, r.undecided(store.Train), namedFor(store.Train), r.targetsIn, func(f *file) int {
+		twin := twinOf(f, tests)
+		return one(twin != nil) + one(twin != nil && namesOf(r.header(twin)).count(r.header(f)) < len(r.header(f)))
+	})
+	if r.File(store.Train) == nil {
+		r.inferUnnamedTrain(tests)
+	}
+	train := r.File(store.Train)
+	if train == nil {
+		return
+	}
+	r.fill(store.Test, tests, func(f *file) int { return one(twinOf(train, []*file{f}) != nil) }, namedFor(store.Test),
+		func(f *file) int { return namesOf(r.header(train)).count(r.header(f)) })
+	r.fill(store.Labels, keep(r.undecided(store.Labels, store.Train, ""), r.mayLabel), r.targetsIn, func(f *file) int { return -len(r.header(f)) })
+}
+
+// inferUnnamedTrain takes the file that has the target, or else the one that is most like test.
+func (r *reading) inferUnnamedTrain(tests []*file) {
+	var inTests []string
+	for _, test := range tests {
+		inTests = append(inTests, r.header(test)...)
+	}
+	likeTest := func(f *file) int { return namesOf(inTests).count(r.header(f)) }
+	// Labels can stand for train where test, too, has nothing but keys: the features then come from the other files.
+	candidates := r.undecided("", store.ExtraRows)
+	if labels := r.undecided(store.Labels); r.File(store.SampleSubmission) != nil || len(tests) > 0 || len(candidates) == 0 {
+		candidates = append(candidates, keep(labels, func(f *file) bool { return likeTest(f) == len(inTests) })...)
+	}
+	r.fill(store.Train, candidates, r.targetsIn, likeTest, func(f *file) int { return one(roleOfName(f.Name) == store.Labels) })
+}
+
+// targetsIn counts a file's columns that the user or the sample says are to be predicted.
+func (r *reading) targetsIn(f *file) int {
+	wanted := chosenTargets(r.Choices, r.header(f))
+	if sample := r.header(r.File(store.SampleSubmission)); wanted == nil && len(sample) > 1 {
+		wanted = sample[1:]
+	}
+	return namesOf(r.header(f)).count(wanted)
+}
+
+// mayLabel says whether a file seems to hold the targets that train lacks.
+func (r *reading) mayLabel(f *file) bool {
+	train, test := r.header(r.File(store.Train)), r.header(r.File(store.Test))
+	if own := r.targetsIn(r.File(store.Train)); own > 0 || r.targetsIn(f) > 0 {
+		// A file with train's features as well has rows of its own.
+		return r.targetsIn(f) > own && (roleOfName(f.Name) == store.Labels || namesOf(train).count(r.header(f)) <= 2)
+	}
+	trainOnly := keep(train, func(name string) bool { return test != nil && namesOf(test).find(name) == "" && !namedLikeKey(name) })
+	hasTarget := slices.ContainsFunc(train, targetName.MatchString) || len(trainOnly) > 0 && partOfName(f.Name) != store.Train
+	return roleOfName(f.Name) == store.Labels && !hasTarget
 }

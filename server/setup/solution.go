@@ -14,12 +14,12 @@ func (r *reading) checkSolution() error {
 	if file == nil {
 		return nil
 	}
-	rows, err := r.countSolution(submission.Source{Path: r.store.Path(file.Hash), Name: file.Name})
+	rows, err := r.countSolution(submission.Source{Path: r.path(file), Name: file.Name})
 	switch {
 	case err == nil:
 		r.Survey.Solution = &rows
 	case r.ID == 0:
-		file.Role = store.Unused
+		file.Role, file.Inferred = store.Unused, false
 		r.notice("The solution is not used: %v.", err)
 	default:
 		return refuse("%w; correct the solution, or go without it by making its role unused", err)

@@ -72,6 +72,21 @@ func (j *Joiner) aggregate(windows []group.Window, windowOf []int32) Joined {
 	return joined
 }
 
+func (j *Joiner) since(limit *table.Column, windows []group.Window, windowOf []int32) *table.Column {
+	latest, unit := make([]float64, len(windows)), 1.0
+	for i, window := range windows {
+		latest[i] = j.order.Number(int(j.members.Rows(int(window.Group))[window.Rows-1]))
+	}
+	if limit.Kind == table.Date {
+		unit = table.SecondsPerDay
+	}
+	column := &table.Column{Name: j.step.Since, Kind: table.Numeric, Float64: group.Gather(latest, windowOf)}
+	for row, time := range column.Float64 {
+		column.Float64[row] = (limit.Number(row) - time) / unit
+	}
+	return column
+}
+
 // Statistics lists what an aggregate makes of a column of some kind, as the endings of the new columns' names.
 func Statistics(kind table.Kind) []string {
 	switch kind {

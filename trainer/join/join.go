@@ -32,13 +32,13 @@ func (s Step) Index(side *table.Table) (*Joiner, error) {
 		return nil, fmt.Errorf("the join with %s needs a key, and a time limit needs an order", s.File)
 	}
 	_, names := Sides(s.Keys)
-	keys, err := pick(side, s.File, names...)
+	keys, err := Pick(side, s.File, names...)
 	if err != nil {
 		return nil, err
 	}
 	j := &Joiner{step: s, groups: group.By(keys...)}
 	for _, source := range s.Columns {
-		column, err := pick(side, s.File, source.Name)
+		column, err := Pick(side, s.File, source.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +52,7 @@ func (s Step) Index(side *table.Table) (*Joiner, error) {
 		return j, nil
 	}
 	if s.Order != "" {
-		order, err := pick(side, s.File, s.Order)
+		order, err := Pick(side, s.File, s.Order)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (s Step) Index(side *table.Table) (*Joiner, error) {
 func (j *Joiner) Join(main *table.Table) (Joined, error) {
 	what := "the table that " + j.step.File + " joins"
 	names, _ := Sides(j.step.Keys)
-	keys, err := pick(main, what, names...)
+	keys, err := Pick(main, what, names...)
 	if err != nil {
 		return Joined{}, err
 	}
@@ -77,14 +77,19 @@ func (j *Joiner) Join(main *table.Table) (Joined, error) {
 	if j.step.Before == "" {
 		return j.aggregate(j.wholeWindows(groupOf)), nil
 	}
-	limit, err := pick(main, what, j.step.Before)
+	limit, err := Pick(main, what, j.step.Before)
 	if err != nil {
 		return Joined{}, err
 	}
 	if limit[0].Codes != nil || limit[0].Kind != j.order.Kind {
 		return Joined{}, fmt.Errorf("%q and %q of %s must both be dates or both be numbers, to tell which is earlier", j.step.Before, j.step.Order, j.step.File)
 	}
-	return j.aggregate(j.earlierWindows(groupOf, limit[0])), nil
+	windows, windowOf := j.earlierWindows(groupOf, limit[0])
+	joined := j.aggregate(windows, windowOf)
+	if j.step.Since != "" {
+		joined.Columns = append(joined.Columns, j.since(limit[0], windows, windowOf))
+	}
+	return joined, nil
 }
 
 func (j *Joiner) lookUp(groupOf []int32) Joined {

@@ -14,7 +14,13 @@ import (
 type Plan struct {
 	// Renames maps the main table's column names to those that they get.
 	Renames map[string]string `json:"renames,omitempty"`
-	Steps   []Step            `json:"steps,omitempty"`
+	// Kinds overrules how columns of the main table are read. It keeps the order of day and month, which a joined table forgets.
+	Kinds map[string]table.Kind `json:"kinds,omitempty"`
+	// DateID copies an id that is a date, so that it can be a feature as well.
+	DateID *Source `json:"date_id,omitempty"`
+	// MadeID adds the id of a table that has none.
+	MadeID *Composition `json:"made_id,omitempty"`
+	Steps  []Step       `json:"steps,omitempty"`
 }
 
 // A Step adds columns from one side table.
@@ -28,7 +34,9 @@ type Step struct {
 	// Before is a column of the main table. If it is set, a row only sees side rows whose Order is earlier.
 	Before string `json:"before,omitempty"`
 	// Count names the column that gets an aggregate's number of rows.
-	Count   string   `json:"count,omitempty"`
+	Count string `json:"count,omitempty"`
+	// Since names the column that gets the time from the last side row to Before, in days for dates.
+	Since   string   `json:"since,omitempty"`
 	Columns []Source `json:"columns"`
 	// Kinds has the kinds of the file's columns, and Steps complete it before it is joined.
 	Kinds map[string]table.Kind `json:"kinds,omitempty"`
@@ -63,6 +71,7 @@ func (p *Plan) Files() (names []string) {
 func (p *Plan) Read(path string, options table.Options, pathOf func(name string) (string, error)) (*table.Table, error) {
 	kinds := map[string]table.Kind{}
 	maps.Copy(kinds, options.Kinds)
+	maps.Copy(kinds, p.Kinds)
 	options.Kinds, options.Verbatim = kinds, slices.Clone(options.Verbatim)
 	for old, name := range p.Renames {
 		if kinds[old] = kinds[name]; slices.Contains(options.Verbatim, name) {
@@ -72,6 +81,13 @@ func (p *Plan) Read(path string, options table.Options, pathOf func(name string)
 	main, err := table.Read(path, options)
 	if err != nil {
 		return nil, err
+	}
+	if p.DateID != nil {
+		dates, err := p.DateID.ReadDates(path, options)
+		if err != nil {
+			return nil, err
+		}
+		main.Columns = append(main.Columns, dates)
 	}
 	return p.Apply(main, func(step Step) (*table.Table, error) {
 		path, err := pathOf(step.File)
@@ -89,6 +105,13 @@ func (p *Plan) Apply(main *table.Table, open Opener) (*table.Table, error) {
 		if name, renamed := p.Renames[column.Name]; renamed && !slices.Contains(main.Names(), name) {
 			whole.Columns[i] = Renamed(column, name)
 		}
+	}
+	if p.MadeID != nil && whole.Column(p.MadeID.Name) == nil {
+		ids, err := p.MadeID.Make(whole)
+		if err != nil {
+			return nil, err
+		}
+		whole.Columns = append(whole.Columns, ids)
 	}
 	for _, step := range p.Steps {
 		side, err := open(step)
@@ -118,8 +141,8 @@ func Renamed(c *table.Column, name string) *table.Column {
 	return &renamed
 }
 
-// pick returns a table's columns by name. what is the table, for a message.
-func pick(t *table.Table, what string, names ...string) ([]*table.Column, error) {
+// Pick returns a table's columns by name. what is the table, for a message.
+func Pick(t *table.Table, what string, names ...string) ([]*table.Column, error) {
 	columns := make([]*table.Column, len(names))
 	for i, name := range names {
 		if columns[i] = t.Column(name); columns[i] == nil {

@@ -88,7 +88,7 @@ func sameIDs(a, b *table.Column) bool {
 
 // filler returns a function that appends a row's predictions as cells.
 func (l Layout) filler(content Content) (func(cells []string, row int) []string, error) {
-	if l.Parts != nil {
+	if len(l.Parts) > 0 {
 		return l.severalFiller(content)
 	}
 	p := content.Predictions
