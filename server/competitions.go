@@ -111,9 +111,9 @@ func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.C
 	if err != nil {
 		return err
 	}
-	if hasRuns {
+	if hasRuns && c.Choices.Target == "" {
 		// A new file must not make a scored competition guess another target.
-		c.Choices.Target = cmp.Or(c.Choices.Target, before.Targets[0])
+		c.Choices.Targets = before.Targets
 	}
 	if err := setup.Configure(s.store, batch, c); err != nil {
 		return err
@@ -122,7 +122,7 @@ func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.C
 	case wasReady && c.Problem != "":
 		return invalid("%s", c.Problem)
 	case hasRuns && !setup.SameTarget(before, c.Data):
-		return store.Conflict("the train file, target and task cannot change while the competition has runs; delete them, or make a new competition")
+		return store.Conflict("the train file, labels, targets and task cannot change while the competition has runs; delete them, or make a new competition")
 	}
 	return nil
 }

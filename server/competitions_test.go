@@ -104,7 +104,7 @@ func TestRefusedUploadsLeaveNothing(t *testing.T) {
 		"none of the files is a":    {"test.csv": "a,b\n1,2\n"},
 		"train.csv: ":               with("train.csv", ""),
 		"is not a zip archive":      {"data.zip": "text"},
-		"unpacks to more than":      {"bomb.zip": bomb.String()},
+		"holds more than":           {"bomb.zip": bomb.String()},
 		"at most 200 files":         many,
 		`no column "nope"`:          with("categorical", "x,nope"),
 		`"speed"`:                   with("metric", "speed"),

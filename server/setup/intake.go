@@ -12,8 +12,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
-
 	"podium/store"
 	"podium/trainer/table"
 )
@@ -46,7 +44,8 @@ type Intake struct {
 	competition *store.Competition
 	added       []store.CompetitionFile
 	offered     int
-	unpacked    uint64
+	// unpacked is what the archives hold, and received the size of the upload.
+	unpacked, received int64
 }
 
 // NewIntake stores files in a batch, for a competition that is not changed until Finish.
@@ -73,6 +72,9 @@ func (in *Intake) add(name string, role store.FileRole, content io.Reader, depth
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+	if depth == 0 {
+		in.received += size
+	}
 	// With a role, an archive is one table, which the reader unpacks.
 	if role == "" && depth < maxArchiveDepth && strings.EqualFold(path.Ext(name), ".zip") {
 		return in.unpack(name, hash, depth+1)
@@ -94,8 +96,9 @@ func (in *Intake) unpack(name, hash string, depth int) error {
 	}
 	for _, entry := range entries {
 		// The zip reader fails an entry that outgrows the size it declared.
-		if in.unpacked += min(entry.UncompressedSize64, MaxUnpackedBytes+1); in.unpacked > MaxUnpackedBytes {
-			return refuse("%s unpacks to more than %s, which is the limit", name, humanize.IBytes(MaxUnpackedBytes))
+		in.unpacked += int64(min(entry.UncompressedSize64, MaxUnpackedBytes+1))
+		if err := table.CheckUnpacked(in.unpacked, in.received); err != nil {
+			return refuse("%s: %w", name, err)
 		}
 	}
 	if len(entries) > 1 {

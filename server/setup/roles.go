@@ -146,6 +146,10 @@ func (r *reading) inferMainRoles() {
 	if train == nil {
 		return
 	}
+	// The twin of another file is a side table.
+	tests = keep(tests, func(f *file) bool {
+		return twinOf(train, []*file{f}) != nil || len(r.filesWhere(func(other *file) bool { return twinOf(other, []*file{f}) != nil })) == 0
+	})
 	r.fill(store.Test, tests, func(f *file) int { return one(twinOf(train, []*file{f}) != nil) }, namedFor(store.Test),
 		func(f *file) int { return namesOf(r.header(train)).count(r.header(f)) })
 	r.fill(store.Labels, keep(r.undecided(store.Labels, store.Train, ""), r.mayLabel), r.targetsIn, func(f *file) int { return -len(r.header(f)) })

@@ -70,25 +70,6 @@ func (l Layout) HoldsClasses() bool {
 }
 
 func (e Expected) read(source Source) (file, error) {
-	names, err := table.Header(source.Path, source.Name)
-	if err != nil {
-		return file{}, err
-	}
-	wanted := e.Layout.withID(slices.Clone(e.Layout.Columns), e.Layout.ID)
-	for _, name := range wanted {
-		if !slices.Contains(names, name) {
-			return file{}, fmt.Errorf("%s lacks the column %q; it has %s", source.Name, name, listed(names))
-		}
-	}
-	for i, name := range names {
-		switch {
-		case slices.Contains(wanted, name):
-		case name == table.UnnamedColumn(i):
-			return file{}, fmt.Errorf("%s has a column without a name; from pandas, save it with index=False", source.Name)
-		default:
-			return file{}, fmt.Errorf("%s has the column %q, which a submission should not have", source.Name, name)
-		}
-	}
 	options := table.Options{Name: source.Name, Verbatim: []string{e.Layout.ID}, Kinds: map[string]table.Kind{}}
 	for _, name := range e.Layout.Columns {
 		options.Kinds[name] = table.Numeric
@@ -96,9 +77,25 @@ func (e Expected) read(source Source) (file, error) {
 			options.Kinds[name] = table.Categorical
 		}
 	}
-	t, err := table.Read(source.Path, options)
+	var header []string
+	t, err := table.ReadWith(source.Path, options, func(names []string, _ *table.Options) { header = names })
 	if err != nil {
 		return file{}, err
+	}
+	wanted := e.Layout.withID(slices.Clone(e.Layout.Columns), e.Layout.ID)
+	for _, name := range wanted {
+		if t.Column(name) == nil {
+			return file{}, fmt.Errorf("%s lacks the column %q; it has %s", source.Name, name, listed(header))
+		}
+	}
+	for _, column := range t.Columns {
+		if !slices.ContainsFunc(wanted, func(name string) bool { return t.Column(name) == column }) {
+			return file{}, fmt.Errorf("%s has the column %q, which a submission should not have", source.Name, column.Name)
+		}
+	}
+	if slices.ContainsFunc(header, func(name string) bool { return !slices.Contains(wanted, name) }) {
+		t.Notices = append(t.Notices, fmt.Sprintf("The header is %s and not %s, which the competition's site may refuse. From pandas, save with index=False.",
+			listed(header), listed(wanted)))
 	}
 	f := file{Table: t, name: source.Name, ids: t.Column(e.Layout.ID)}
 	for _, name := range e.Layout.Columns {

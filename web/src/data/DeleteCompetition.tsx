@@ -1,20 +1,13 @@
 import { useNavigate } from "react-router";
-import { useDeleteCompetition } from "../api/mutations";
 import { useCompetition } from "../competitions/context";
-import { DeleteButton } from "../ui/DeleteButton";
+import { TrashButton } from "../trash/TrashButton";
 
 export function DeleteCompetition() {
   const { id, name } = useCompetition();
   const navigate = useNavigate();
-  const remove = useDeleteCompetition();
   return (
-    <DeleteButton
-      what={name}
-      label="Delete competition"
-      action={remove}
-      onConfirm={() => remove.mutate(id, { onSuccess: () => void navigate("/") })}
-    >
-      Its files and all of its runs go too.
-    </DeleteButton>
+    <TrashButton kind="competition" ids={[id]} what={name} label="Delete competition" onDeleted={() => navigate("/")}>
+      Its files and all of its runs go too, and unfinished ones are cancelled.
+    </TrashButton>
   );
 }

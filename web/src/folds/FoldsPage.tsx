@@ -1,26 +1,24 @@
-import { useDeleteFoldScheme } from "../api/mutations";
 import type { FoldScheme } from "../api/types";
 import { useCompetition } from "../competitions/context";
 import { SetupNeeded } from "../competitions/SetupNeeded";
 import { formatPercent, plural } from "../lib/format";
+import { TrashButton } from "../trash/TrashButton";
 import { Badge } from "../ui/Badge";
 import { Card } from "../ui/Card";
-import { DeleteButton } from "../ui/DeleteButton";
 import { Page } from "../ui/Page";
 import { describeScheme, foldKinds } from "./schemes";
 import { SchemeForm } from "./SchemeForm";
 
 function SchemeCard({ scheme }: { scheme: FoldScheme }) {
   const { train_rows: rows, fold_schemes: schemes } = useCompetition();
-  const remove = useDeleteFoldScheme();
   const { title, help } = foldKinds[scheme.kind];
   const actions = (
     <>
       {scheme === schemes[0] && <Badge color="var(--accent)">Default</Badge>}
       {schemes.length > 1 && (
-        <DeleteButton what={scheme.name} action={remove} onConfirm={() => remove.mutate(scheme.id)}>
+        <TrashButton kind="fold_scheme" ids={[scheme.id]} what={scheme.name}>
           A scheme that runs use cannot be deleted.
-        </DeleteButton>
+        </TrashButton>
       )}
     </>
   );
