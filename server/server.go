@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,13 +31,21 @@ type Options struct {
 	// Listen is HOST:PORT. Port 0 picks a free one.
 	Listen string
 	Access access.Options
+	// NoWorkers leaves all work to the workers of other machines.
+	NoWorkers bool
+	// CheckpointInterval is how often a fit saves its state. 0 means DefaultCheckpointInterval.
+	CheckpointInterval time.Duration
 	// Ready is called with the dashboard's address once it can be opened.
 	Ready func(url string)
 }
 
+// DefaultCheckpointInterval is about the most work that a fit loses when it is interrupted.
+const DefaultCheckpointInterval = 15 * time.Second
+
 type server struct {
-	store   *store.Store
-	workers *runner.Supervisor
+	checkpointInterval time.Duration
+	store              *store.Store
+	workers            *runner.Supervisor
 	// editing holds a mutex for each competition, so that no run or fold scheme is made from settings that are changing.
 	editing sync.Map
 	// stopping closes when the server shuts down, to end the requests that wait.
@@ -57,11 +66,11 @@ func Serve(ctx context.Context, options Options) (err error) {
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	workers, err := runner.Supervise(ctx, records, door.WorkerURL, door.Token)
+	workers, err := runner.Supervise(ctx, records, runner.SupervisorOptions{Server: door.WorkerURL, Token: door.Token, NoWorkers: options.NoWorkers})
 	if err != nil {
 		return errors.Join(err, door.Close())
 	}
-	s := &server{store: records, workers: workers, stopping: ctx.Done()}
+	s := &server{store: records, workers: workers, stopping: ctx.Done(), checkpointInterval: cmp.Or(options.CheckpointInterval, DefaultCheckpointInterval)}
 	engine, _ := s.routes()
 	httpServer := &http.Server{Handler: engine, ReadHeaderTimeout: 10 * time.Second}
 
@@ -122,6 +131,7 @@ func (s *server) routes() (*gin.Engine, huma.API) {
 	s.scoreRoutes(routes)
 	s.studyRoutes(routes)
 	s.sweepRoutes(routes)
+	s.queueRoutes(routes)
 	route(routes, "GET /compare", "Compare runs", s.compare)
 	return engine, routes
 }

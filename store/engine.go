@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
-	"io/fs"
 	"log/slog"
 
 	"github.com/pressly/goose/v3"
@@ -12,8 +10,6 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
-
-	"podium/migrations"
 )
 
 // An engine is one database, and all that differs between SQLite and PostgreSQL.
@@ -26,7 +22,9 @@ type engine interface {
 	// writer has one connection, and each transaction of readers sees one snapshot.
 	writer() (*sql.DB, error)
 	readers() (*sql.DB, error)
-	workerQueue() (riverdriver.Driver[*sql.Tx], error)
+	workerQueue() (*sql.DB, riverdriver.Driver[*sql.Tx], error)
+	// workspace tells the database from any other.
+	workspace(context.Context, *sql.DB) (string, error)
 
 	gorm(*sql.DB) gorm.Dialector
 	river(*sql.DB) riverdriver.Driver[*sql.Tx]
@@ -52,12 +50,7 @@ func wrap(engine engine, db *sql.DB) (*gorm.DB, error) {
 }
 
 func migrate(ctx context.Context, engine engine, db *sql.DB) error {
-	dialect, name := engine.goose()
-	folder, err := fs.Sub(migrations.Files, name)
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(dialect, db, folder)
+	provider, err := schemaProvider(engine, db)
 	if err != nil {
 		return err
 	}
@@ -69,7 +62,7 @@ func migrate(ctx context.Context, engine engine, db *sql.DB) error {
 		return err
 	}
 	if current > latest {
-		return fmt.Errorf("a newer Podium wrote it (schema %d, where this one knows %d); upgrade Podium", current, latest)
+		return errNewerSchema(current, latest)
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 
 // namedFiles selects the hash of every file that a record names, with repeats and empty strings.
 const namedFiles = `SELECT output AS hash FROM jobs
+	UNION ALL SELECT checkpoint_hash FROM jobs
 	UNION ALL SELECT hash FROM run_files
 	UNION ALL SELECT hash FROM artifacts
 	UNION ALL SELECT hash FROM submissions
@@ -41,6 +42,9 @@ func (s *Store) Path(hash string) string {
 	return filepath.Join(s.files.kept, filepath.Base(filepath.Clean("/"+hash)))
 }
 
+// Files returns the folder in which each file lies under its hash.
+func (s *Store) Files() string { return s.files.kept }
+
 // Scratch returns a folder for temporary files, which the next Open empties.
 func (s *Store) Scratch() string { return s.files.temporary }
 
@@ -55,6 +59,9 @@ func (s *Store) NewBatch() *Batch { return &Batch{store: s} }
 
 // Put stores content, and returns once it would survive a power cut.
 func (b *Batch) Put(content io.Reader) (hash string, size int64, err error) {
+	if err := b.store.reserve.hold(); err != nil {
+		return "", 0, err
+	}
 	folder := &b.store.files
 	file, err := os.CreateTemp(folder.temporary, "")
 	if err != nil {
@@ -129,7 +136,7 @@ func (s *Store) collect(hashes []string) {
 func (s *Store) deleteIfUnnamed(hash string) error {
 	s.files.mutex.Lock()
 	defer s.files.mutex.Unlock()
-	if hash == "" || s.files.held[hash] > 0 {
+	if hash == "" || s.files.held[hash] > 0 || s.inDoubt.Load() {
 		return nil
 	}
 	var named bool

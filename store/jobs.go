@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -26,10 +27,11 @@ const (
 	ExplainJob  JobKind = "explain"
 )
 
-// A blend and a task are one job each.
+// A blend, a task and the measurement of a device are one job each.
 const (
-	BlendJob JobKind = "blend"
-	TaskJob  JobKind = "task"
+	BlendJob   JobKind = "blend"
+	TaskJob    JobKind = "task"
+	MeasureJob JobKind = "measure"
 )
 
 // Trains says whether such a job fits a model.
@@ -38,23 +40,30 @@ func (k JobKind) Trains() bool { return k == FoldJob || k == RefitJob }
 // A Job is one step of a run, or a task, for one worker.
 type Job struct {
 	ID int64
-	// One of RunID and TaskID is 0.
+	// One of RunID and TaskID is 0, and both for a measurement.
 	RunID  int64 `gorm:"<-:create;default:null"`
 	TaskID int64 `gorm:"<-:create;default:null"`
 	Kind   JobKind
 	// Fold counts from 0.
-	Fold    int
-	Device  string
-	State   State
-	Error   string
-	Attempt int
+	Fold int
+	// Device is the name that the job asks for, which several workers may answer to. Worker names the one that began it last.
+	Device, Worker string
+	State          State
+	Error          string
+	Attempt        int
 	// Deaths counts the workers that died or froze while on this job.
 	Deaths  int
 	RiverID int64
+	// Held says that a pause keeps the job without a ticket.
+	Held       bool
+	Checkpoint Checkpoint `gorm:"embedded;embeddedPrefix:checkpoint_"`
 	// Output is the hash of the file that a fit leaves for later steps, or of a task's result.
 	Output string
 	Result *FitResult `gorm:"serializer:json"`
 	Curve  Curve      `gorm:"serializer:gob"`
+
+	// interrupted puts the next ticket ahead of those of runs that have not begun.
+	interrupted bool
 }
 
 // A FitResult is what one fit measured.
@@ -100,7 +109,10 @@ func (j *Job) Title() string {
 	if j.Kind == FoldJob {
 		return fmt.Sprintf("Fold %d", j.Fold+1)
 	}
-	return map[JobKind]string{RefitJob: "The refit", AssembleJob: "The assembly", ExplainJob: "The SHAP summary", BlendJob: "The blend"}[j.Kind]
+	return map[JobKind]string{
+		RefitJob: "The refit", AssembleJob: "The assembly", ExplainJob: "The SHAP summary", BlendJob: "The blend",
+		TaskJob: "A task", MeasureJob: "A measurement",
+	}[j.Kind]
 }
 
 // Jobs lists a run's jobs without their curves: the folds in order, then the later steps.
@@ -138,33 +150,58 @@ func redeem(db *gorm.DB, ticket Ticket) (*Job, error) {
 
 // changeJob runs a change to a job if the ticket is still good.
 func (s *Store) changeJob(ctx context.Context, ticket Ticket, change func(*transaction, *Job) error) error {
-	return s.write(ctx, func(tx *transaction) error {
+	attempt := func(tx *transaction) error {
 		job, err := redeem(tx.DB, ticket)
 		if err != nil {
 			return err
 		}
 		return change(tx, job)
+	}
+	err := s.write(ctx, attempt)
+	if DiskFull(err) {
+		// The reserve has just been given up.
+		err = s.write(ctx, attempt)
+	}
+	return err
+}
+
+// StartJob records that work on a job begins, on a device whose ID is its worker's name. That starts a queued run too.
+func (s *Store) StartJob(ctx context.Context, ticket Ticket, device kernels.Info, version string) error {
+	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
+		if job.State == Running {
+			return nil
+		}
+		worker := device.ID
+		device.ID = job.Device
+		started := tx.Model(&Run{}).Where("id = ? AND state = ?", job.RunID, Queued).Updates(&Run{State: Running, Device: device, Version: version})
+		err := errors.Join(started.Error, tx.Model(job).Updates(map[string]any{"state": Running, "worker": worker}).Error)
+		if err == nil && started.RowsAffected > 0 {
+			err = errors.Join(
+				tx.Model(&Run{}).Where("id = ? AND started_at IS NULL", job.RunID).Update("started_at", now()).Error,
+				tx.log(job.RunID, fmt.Sprintf("Started on %s (%s), with Podium %s.", worker, device.Name, version)),
+			)
+		}
+		if checkpoint := job.CheckpointFor(version); err == nil && checkpoint != "" {
+			err = tx.log(job.RunID, fmt.Sprintf("%s goes on from its checkpoint at %d trees.", job.Title(), job.Checkpoint.Trees))
+		}
+		return err
 	})
 }
 
-// StartJob records that work on a job begins. A run's first job also starts the run.
-func (s *Store) StartJob(ctx context.Context, ticket Ticket, device kernels.Info, version string) error {
-	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
-		started := tx.Model(&Run{}).Where("id = ? AND state = ?", job.RunID, Queued).
-			Updates(&Run{State: Running, StartedAt: new(now()), Device: device, Version: version})
-		err := errors.Join(started.Error, tx.Model(job).Update("state", Running).Error)
-		if err != nil || started.RowsAffected == 0 {
-			return err
-		}
-		return tx.log(job.RunID, fmt.Sprintf("Started on %s (%s), with Podium %s.", device.ID, device.Name, version))
-	})
+// CheckpointFor returns the hash of the job's checkpoint if a version of Podium can read it, or an empty string.
+func (j *Job) CheckpointFor(version string) string {
+	if j.Checkpoint.Version != version {
+		return ""
+	}
+	return j.Checkpoint.Hash
 }
 
 // FinishJob saves a job's results and queues the run's next step, as one change.
 func (s *Store) FinishJob(ctx context.Context, ticket Ticket, delivery *Delivery) error {
 	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
 		job.State, job.Result, job.Curve, job.Output = Finished, delivery.Result, delivery.Curve, delivery.Files[OutputFile]
-		if err := errors.Join(tx.Save(job).Error, tx.log(job.RunID, delivery.Log...)); err != nil || job.Kind == TaskJob {
+		tx.setCheckpoint(job, Checkpoint{})
+		if err := errors.Join(tx.Save(job).Error, tx.log(job.RunID, delivery.Log...)); err != nil || job.RunID == 0 {
 			return err
 		}
 		if job.Kind.Trains() {
@@ -206,11 +243,12 @@ func (tx *transaction) finishRun(id int64, delivery *Delivery) error {
 		Updates(&Run{State: Finished, FinishedAt: new(now()), Outcome: delivery.Outcome, Report: delivery.Report}).Error)
 }
 
-// dropOutputs lets go of the outputs of a run's jobs, but for one job's.
+// dropOutputs lets go of the outputs and checkpoints of a run's jobs, but for one job's.
 func (tx *transaction) dropOutputs(run, keptJob int64) error {
 	return errors.Join(
-		tx.release("SELECT output FROM jobs WHERE run_id = ?", run),
-		tx.Model(&Job{}).Where("run_id = ? AND id <> ?", run, keptJob).Update("output", "").Error,
+		tx.release("SELECT output FROM jobs WHERE run_id = ? UNION SELECT checkpoint_hash FROM jobs WHERE run_id = ?", run, run),
+		tx.Model(&Job{}).Where("run_id = ? AND id <> ?", run, keptJob).
+			Updates(map[string]any{"output": "", "checkpoint_hash": "", "checkpoint_version": "", "checkpoint_trees": 0}).Error,
 	)
 }
 
@@ -220,12 +258,18 @@ func (s *Store) FailJob(ctx context.Context, ticket Ticket, cause string) error 
 }
 
 func (tx *transaction) fail(job *Job, cause string) error {
+	cause = storable(cause)
 	job.State, job.Error = Failed, cause
 	err := errors.Join(tx.dequeue(job.ID), tx.Save(job).Error, tx.log(job.RunID, job.Title()+" failed: "+cause))
-	if err != nil || job.Kind == ExplainJob || job.Kind == TaskJob {
+	if err != nil || job.Kind == ExplainJob || job.RunID == 0 {
 		return err
 	}
 	return tx.stopRun(job.RunID, Failed, cause)
+}
+
+// storable makes a process's last words text that PostgreSQL takes.
+func storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "?")
 }
 
 // Explain returns the job for a finished run's SHAP summary, which the first call queues on a device.

@@ -46,9 +46,9 @@ func (postgresEngine) admit(folder string) error {
 }
 
 // bind keeps a database from meeting another's folder, all of whose files it would take for unused and delete.
-func (postgresEngine) bind(ctx context.Context, writer *sql.DB, folder string) error {
-	var known string
-	if err := writer.QueryRowContext(ctx, "SELECT coalesce(max(id), '') FROM data_folder").Scan(&known); err != nil {
+func (e postgresEngine) bind(ctx context.Context, writer *sql.DB, folder string) error {
+	known, err := e.workspace(ctx, writer)
+	if err != nil {
 		return err
 	}
 	path := filepath.Join(folder, bindingFile)
@@ -104,21 +104,30 @@ func (e postgresEngine) readers() (*sql.DB, error) {
 	return e.connect(8, map[string]string{"default_transaction_read_only": "on", "default_transaction_isolation": "repeatable read"}, nil)
 }
 
-func (e postgresEngine) workerQueue() (riverdriver.Driver[*sql.Tx], error) {
+func (e postgresEngine) workerQueue() (*sql.DB, riverdriver.Driver[*sql.Tx], error) {
 	// Taking a ticket need not survive a power cut. A worker that freezes inside a transaction must not keep its locks.
 	db, err := e.connect(1, map[string]string{"synchronous_commit": "off", "idle_in_transaction_session_timeout": "10s"}, nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	config, err := e.config()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	listener, err := pgxpool.NewWithConfig(context.Background(), config)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return riverdatabasesql.NewWithPgxListener(db, listener), nil
+	return db, riverdatabasesql.NewWithPgxListener(db, listener), nil
+}
+
+func (postgresEngine) workspace(ctx context.Context, db *sql.DB) (id string, err error) {
+	err = db.QueryRowContext(ctx, "SELECT coalesce(max(id), '') FROM data_folder").Scan(&id)
+	const undefinedTable = "42P01"
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == undefinedTable {
+		return "", nil
+	}
+	return id, err
 }
 
 func (e postgresEngine) config() (*pgxpool.Config, error) {

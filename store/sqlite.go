@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -35,10 +36,21 @@ func (e sqliteEngine) writer() (*sql.DB, error) {
 
 func (e sqliteEngine) readers() (*sql.DB, error) { return e.connect("_query_only=on", 4) }
 
-func (e sqliteEngine) workerQueue() (riverdriver.Driver[*sql.Tx], error) {
+func (e sqliteEngine) workerQueue() (*sql.DB, riverdriver.Driver[*sql.Tx], error) {
 	// Taking a ticket need not survive a power cut: the job would only be queued still.
 	db, err := e.connect("mode=rw&_synchronous=NORMAL&_txlock=immediate", 1)
-	return e.river(db), err
+	return db, e.river(db), err
+}
+
+func (e sqliteEngine) workspace(context.Context, *sql.DB) (string, error) {
+	path, err := filepath.Abs(e.path)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w, or the podium.db of a server on this machine", errNotAURL)
+	}
+	return path, nil
 }
 
 func (e sqliteEngine) connect(options string, connections int) (*sql.DB, error) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,13 +29,18 @@ func (c Conflict) Error() string { return string(c) }
 type Store struct {
 	// Database is what workers open for the queue: SQLite's file, or PostgreSQL's URL, which may hold a password.
 	Database string
+	// Workspace lets a worker check that its database is its server's.
+	Workspace string
 
 	// The writer has one connection, so that a change sees no other change between its reads and its writes.
 	writer, readers *gorm.DB
 	queue           *river.Client[*sql.Tx]
 	files           fileFolder
+	reserve         reserve
 	changes         Signal
-	closers         []func() error
+	// inDoubt is set from a commit that lost its connection, and so may yet take effect, until the next that succeeds.
+	inDoubt atomic.Bool
+	closers []func() error
 }
 
 // Open locks a data folder that keeps its records in SQLite, creating it if need be, and brings its schema up to date.
@@ -69,9 +75,10 @@ func (s *Store) open(ctx context.Context, folder string) error {
 		return errors.New("another podium serve is using it; stop that one, or choose another folder with --data")
 	}
 	s.closers = append(s.closers, lock.Unlock)
-	if err := s.files.open(folder); err != nil {
+	if err := errors.Join(s.reserve.open(folder), s.files.open(folder)); err != nil {
 		return err
 	}
+	s.closers = append(s.closers, s.reserve.release)
 	engine := engineOf(s.Database)
 	if err := engine.admit(folder); err != nil {
 		return err
@@ -86,6 +93,9 @@ func (s *Store) open(ctx context.Context, folder string) error {
 		return err
 	}
 	if err := engine.bind(ctx, writer, folder); err != nil {
+		return err
+	}
+	if s.Workspace, err = engine.workspace(ctx, writer); err != nil {
 		return err
 	}
 	readers, err := engine.readers()
@@ -114,6 +124,9 @@ func (s *Store) Close() error {
 	return err
 }
 
+// IsShared says whether workers on other machines can reach the queue.
+func (s *Store) IsShared() bool { return isPostgres(s.Database) }
+
 // Changed returns a channel that closes when the records next change.
 func (s *Store) Changed() <-chan struct{} { return s.changes.Next() }
 
@@ -141,14 +154,25 @@ func (s *Store) write(ctx context.Context, change func(*transaction) error) erro
 
 // commit makes a change durable, and deletes the files that it left unnamed.
 func (s *Store) commit(ctx context.Context, change func(*transaction) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	tx := &transaction{queue: s.queue}
-	err := s.writer.WithContext(ctx).Transaction(func(db *gorm.DB) error {
+	// Once begun it is seen through: a caller that left during the commit could not know its outcome.
+	err := s.writer.WithContext(context.WithoutCancel(ctx)).Transaction(func(db *gorm.DB) error {
 		tx.DB = db
 		return change(tx)
 	})
-	if err != nil {
+	switch {
+	case Unavailable(err):
+		s.inDoubt.Store(true)
+		return err
+	case DiskFull(err):
+		return errors.Join(err, s.reserve.release())
+	case err != nil:
 		return err
 	}
+	s.inDoubt.Store(false)
 	s.collect(tx.released)
 	return nil
 }

@@ -42,7 +42,7 @@ func TestOnlyTheLatestAttemptDelivers(t *testing.T) {
 	jobs := queueRun(t, s)
 	old := jobs[0].Ticket()
 	must(t, s.StartJob(ctx, old, kernels.Info{}, ""))
-	must(t, s.Requeue(ctx, old, "it froze", true))
+	must(t, s.Requeue(ctx, old, "it froze", Suspect))
 	latest := Ticket{Job: old.Job, Attempt: old.Attempt + 1}
 	deliver := func(ticket Ticket, trees int) error {
 		return s.FinishJob(ctx, ticket, &Delivery{Result: &FitResult{Trees: trees}})

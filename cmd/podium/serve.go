@@ -28,6 +28,8 @@ func newServeCommand() *cobra.Command {
 	command.Flags().StringVar(&options.Folder, "data", "podium-data", "folder that keeps competitions, runs and files")
 	command.Flags().StringVar(&options.Listen, "listen", defaultAddress, "address to listen on; any but loopback needs the token; port 0 picks a free one")
 	command.Flags().StringVar(&options.Database, "database", "", "postgres:// URL of a database for the records (default $PODIUM_DATABASE, or else SQLite in the data folder)")
+	command.Flags().BoolVar(&options.NoWorkers, "no-workers", false, "train nothing on this machine, and leave all jobs to podium worker")
+	command.Flags().DurationVar(&options.CheckpointInterval, "checkpoint-every", server.DefaultCheckpointInterval, "how often a fit saves the state from which it can resume")
 	accessFlags(command, &options.Access)
 	return command
 }

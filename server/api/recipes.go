@@ -26,13 +26,13 @@ type RecipeText struct {
 // A RecipeCheck is what shows of a recipe without the rows.
 type RecipeCheck struct {
 	Mistake *formula.Mistake `json:"mistake,omitempty" doc:"The first one, if there is any."`
-	Columns []string       `json:"columns" doc:"The columns that the recipe makes."`
-	Runs    []int64        `json:"runs" doc:"The runs whose predictions it reads, which a run with it must list in feature_runs."`
+	Columns []string         `json:"columns" doc:"The columns that the recipe makes."`
+	Runs    []int64          `json:"runs" doc:"The runs whose predictions it reads, which a run with it must list in feature_runs."`
 }
 
 // A RecipePreview shows a recipe's columns for the first rows of train, as the first fold has them.
 type RecipePreview struct {
-	Mistake *formula.Mistake         `json:"mistake,omitempty" doc:"One that only the rows show."`
+	Mistake *formula.Mistake       `json:"mistake,omitempty" doc:"One that only the rows show."`
 	Columns []recipe.PreviewColumn `json:"columns"`
 }
 

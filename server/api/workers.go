@@ -2,6 +2,8 @@ package api
 
 import (
 	"encoding/json"
+	"fmt"
+	"time"
 
 	"podium/kernels"
 	"podium/store"
@@ -10,6 +12,46 @@ import (
 
 // WorkerPrefix is the path of the routes that only workers may call. They are not in the OpenAPI document.
 const WorkerPrefix = Prefix + "/worker"
+
+// JobPath is where the routes for one attempt at a job lie, under WorkerPrefix.
+func JobPath(ticket store.Ticket) string {
+	return fmt.Sprintf("/jobs/%d/%d", ticket.Job, ticket.Attempt)
+}
+
+// OwnMachine names the server's machine.
+const OwnMachine = "local"
+
+// A Presence says who a worker is. It sends one every second, and with each job that it claims or starts.
+type Presence struct {
+	// ID is the process's own, and new each time that it starts.
+	ID      string       `json:"id"`
+	Machine string       `json:"machine"`
+	Device  kernels.Info `json:"device"`
+	Version string       `json:"version"`
+}
+
+// Name is the device name that asks for this worker alone.
+func (p Presence) Name() string {
+	if p.Machine == OwnMachine && p.Device.Kind == "gpu" {
+		return p.Device.ID
+	}
+	return p.Device.ID + "@" + p.Machine
+}
+
+// Names lists the device names that the worker answers to.
+func (p Presence) Names() []string { return []string{p.Device.Kind, p.Name()} }
+
+// A Welcome answers a Presence.
+type Welcome struct {
+	Workspace string `json:"workspace"`
+}
+
+// A Departure is how a worker ended.
+type Departure struct {
+	// Cause is worded to follow "its worker".
+	Cause string      `json:"cause"`
+	Blame store.Blame `json:"blame"`
+}
 
 // An Assignment is all that a worker needs to know for a job.
 type Assignment struct {
@@ -23,6 +65,9 @@ type Assignment struct {
 	Scheme folds.Scheme `json:"scheme"`
 	// Alone is set once a worker has died on the job: it then shares the device with no other.
 	Alone bool `json:"alone"`
+	// Checkpoint is the hash of the state that a fit goes on from, if any. It saves the next after CheckpointInterval.
+	Checkpoint         string        `json:"checkpoint"`
+	CheckpointInterval time.Duration `json:"checkpoint_interval"`
 	// Fits lists the run's fits for the steps that follow the folds: the folds in order, then any refit.
 	Fits []FinishedFit `json:"fits"`
 	// Notices are those that the run has so far.
@@ -39,12 +84,6 @@ type Assignment struct {
 type FinishedFit struct {
 	store.FitResult
 	Output string `json:"output"`
-}
-
-// A JobStart says who begins a job.
-type JobStart struct {
-	Device  kernels.Info `json:"device"`
-	Version string       `json:"version"`
 }
 
 // A Heartbeat says that a worker still has a job, and how far it is.

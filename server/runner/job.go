@@ -1,15 +1,17 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"mime/multipart"
 	"net/http"
 	"sync"
 	"time"
 
-	"podium/kernels/devices"
+	"podium/kernels"
 	"podium/server/api"
 	"podium/store"
 )
@@ -36,6 +38,8 @@ type job struct {
 	grown int
 	// hurry asks for a heartbeat ahead of time.
 	hurry chan struct{}
+	// seated announces that the job has its place on the device.
+	seated chan struct{}
 }
 
 // A product is what a job made: its results, and a way to write each of its files.
@@ -46,17 +50,14 @@ type product struct {
 
 func (j *job) do(ctx context.Context) (err error) {
 	defer catch(&err)
-	if err := j.server.Call(ctx, http.MethodGet, j.path, nil, &j.Assignment); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	j.hurry = make(chan struct{}, 1)
-	go j.beat(ctx, cancel)
 	j.lease = j.cache.lease()
 	defer j.lease.end()
 
-	made, err := j.make(ctx)
+	made, err := j.make(ctx, j.Alone)
+	if errors.Is(err, kernels.ErrNoMemory) && j.seat != nil && j.seat.width < int64(j.lanes.count) {
+		j.log = append(j.log, j.Title+" started again with the device to itself, since memory ran out.")
+		made, err = j.make(ctx, true)
+	}
 	if err != nil {
 		return err
 	}
@@ -64,18 +65,20 @@ func (j *job) do(ctx context.Context) (err error) {
 	return j.deliver(ctx, made)
 }
 
-func (j *job) make(ctx context.Context) (*product, error) {
-	if j.Kind.Trains() {
-		seat, err := j.lanes.take(ctx, j.Data.Cells, j.Alone)
+func (j *job) make(ctx context.Context, alone bool) (*product, error) {
+	if j.Kind.Trains() || j.Kind == store.MeasureJob {
+		seat, err := j.lanes.take(ctx, j.Data.Cells, alone)
 		if err != nil {
 			return nil, err
 		}
 		defer seat.leave()
+		if j.seat == nil {
+			close(j.seated)
+		}
 		j.seat = seat
 	}
 	// From here on, a death of the worker counts against this job.
-	start := api.JobStart{Device: j.lanes.info, Version: devices.Version()}
-	if err := j.server.Call(ctx, http.MethodPost, j.path+"/start", start, nil); err != nil {
+	if err := j.server.Call(ctx, http.MethodPost, j.path+"/start", j.presence, nil); err != nil {
 		return nil, err
 	}
 	switch j.Kind {
@@ -85,6 +88,8 @@ func (j *job) make(ctx context.Context) (*product, error) {
 		return j.explain(ctx)
 	case store.BlendJob:
 		return j.blend(ctx)
+	case store.MeasureJob:
+		return j.measure(ctx)
 	case store.TaskJob:
 		return j.doTask(ctx)
 	}
@@ -130,15 +135,29 @@ func (j *job) deliver(ctx context.Context, made *product) error {
 		made.files[api.DeliveryPart] = asJSON(made.Delivery)
 		for role, write := range made.files {
 			part, err := form.CreateFormField(role)
-			if err == nil {
-				err = write(part)
-			}
 			if err != nil {
 				return err
 			}
+			// A broken connection must not pass for the job's own failure, however an encoder words it.
+			watched := &watchedWriter{Writer: part}
+			if err := write(watched); err != nil {
+				return cmp.Or(watched.err, err)
+			}
 		}
 		return nil
-	}, nil)
+	})
+}
+
+// A watchedWriter keeps its first error.
+type watchedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 func asJSON(value any) func(io.Writer) error {

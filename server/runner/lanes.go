@@ -69,6 +69,13 @@ func (l *lanes) take(ctx context.Context, cells int, alone bool) (*seat, error) 
 	return s, nil
 }
 
+// awaitRoom returns once a lane is free.
+func (l *lanes) awaitRoom(ctx context.Context) {
+	if l.free.Acquire(ctx, 1) == nil {
+		l.free.Release(1)
+	}
+}
+
 func (s *seat) leave() {
 	s.lanes.advance(-1)
 	s.lanes.free.Release(s.width)

@@ -9,6 +9,8 @@ import (
 
 // A liveJob is what heartbeats have said of a job. It is kept in memory alone, as a restart starts the job again.
 type liveJob struct {
+	// holder is the id of the worker that claimed it.
+	holder string
 	last   api.Heartbeat
 	curve  store.Curve
 	silent int
@@ -37,24 +39,23 @@ func (s *Supervisor) liveJob(ticket store.Ticket) *liveJob {
 }
 
 // countSilence ends a round: it forgets the jobs that are no longer taken, and returns those silent for too long.
-func (s *Supervisor) countSilence(taken []*store.Job) (silent []*store.Job) {
+func (s *Supervisor) countSilence(taken []*store.Job) (lost []*store.Job) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	isTaken := make(map[store.Ticket]bool, len(taken))
 	for _, job := range taken {
-		s.liveJob(job.Ticket())
+		isTaken[job.Ticket()] = true
+		if s.liveJob(job.Ticket()).silent >= silentRounds {
+			lost = append(lost, job)
+		}
 	}
 	for ticket, live := range s.live {
-		live.silent++
-		position := slices.IndexFunc(taken, func(job *store.Job) bool { return job.Ticket() == ticket })
-		switch {
-		case position >= 0 && live.silent > silentRounds:
-			silent = append(silent, taken[position])
 		// A job that was taken a moment ago is not in the list yet.
-		case position < 0 && live.silent > 1:
+		if live.silent++; !isTaken[ticket] && live.silent > 1 {
 			delete(s.live, ticket)
 		}
 	}
-	return silent
+	return lost
 }
 
 // Progressed returns a channel that closes at the next heartbeat.

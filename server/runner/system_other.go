@@ -2,7 +2,10 @@
 
 package runner
 
-import "runtime/metrics"
+import (
+	"runtime/metrics"
+	"syscall"
+)
 
 // residentBytes is the memory that Go holds for the process.
 func residentBytes() int64 {
@@ -10,3 +13,9 @@ func residentBytes() int64 {
 	metrics.Read(samples)
 	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }
+
+func countOOMKills() int { return 0 }
+
+func volunteerForOOMKill() {}
+
+func wakeWhenOrphaned() *syscall.SysProcAttr { return nil }
