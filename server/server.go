@@ -81,6 +81,7 @@ func Serve(ctx context.Context, options Options) (err error) {
 		}
 	})
 	background.Go(func() { s.steerSweeps(ctx) })
+	background.Go(func() { s.scoreLoggedRuns(ctx) })
 	failed := make(chan error, 1)
 	go func() { failed <- door.Serve(httpServer) }()
 	options.Ready(door.URL)
@@ -113,6 +114,7 @@ func (s *server) routes() (*gin.Engine, huma.API) {
 	engine.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	engine.NoRoute(serveDashboard)
 	s.workerRoutes(engine.Group(api.WorkerPrefix))
+	s.mlflowRoutes(engine)
 
 	config := huma.DefaultConfig("Podium", "1")
 	config.Servers = []*huma.Server{{URL: api.Prefix}}
@@ -132,6 +134,7 @@ func (s *server) routes() (*gin.Engine, huma.API) {
 	s.studyRoutes(routes)
 	s.sweepRoutes(routes)
 	s.queueRoutes(routes)
+	s.recipeRoutes(routes)
 	route(routes, "GET /compare", "Compare runs", s.compare)
 	return engine, routes
 }
