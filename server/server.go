@@ -132,6 +132,7 @@ func (s *server) routes() (*gin.Engine, huma.API) {
 	s.submissionRoutes(routes)
 	s.scoreRoutes(routes)
 	s.studyRoutes(routes)
+	s.insightRoutes(routes)
 	s.sweepRoutes(routes)
 	s.queueRoutes(routes)
 	s.recipeRoutes(routes)
