@@ -6,6 +6,7 @@ that peer's tree shape. Use taskset to choose the cores.
 """
 
 import argparse
+import os
 import statistics
 import tempfile
 import time
@@ -84,7 +85,7 @@ def main() -> None:
     parser.add_argument("device", choices=["cpu", "gpu"])
     parser.add_argument("trees", type=int)
     parser.add_argument("workloads", nargs="+", choices=workloads.SHAPES)
-    parser.add_argument("--podium", type=Path, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
+    parser.add_argument("--podium", type=os.path.abspath, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
     parser.add_argument("--only", help="peers, with commas; by default all that run on the device")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")

@@ -39,12 +39,6 @@ type Device interface {
 	Close() error
 }
 
-// A Predictor is a device with its own way to predict. The CPU's is package forest, whose bits it must give.
-type Predictor interface {
-	// Predict returns bias plus the trees' values for each row, row after row.
-	Predict(trees []Tree, columns []Column, rows int, bias []float64) ([]float64, error)
-}
-
 // A Fit holds one problem's scores and the tree being grown. One goroutine drives it.
 //
 // Methods may only enqueue their work, and their errors surface in the next Collect or Scores.

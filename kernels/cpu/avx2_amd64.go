@@ -57,6 +57,12 @@ func cumulateAVX2(sums *int32, cells *int32, bins int, laneBytes int, binBytes i
 func addSumsAVX2(to *int32, from *int32, n int, sign int32)
 
 //go:noescape
+func sumCellsAVX2(sums *int32, cells *int32, n int)
+
+//go:noescape
+func addPlainGainsAVX2(to *float32, histogram *int32, bins int, allowed *int32, low int32, l2 float32, minHessian float32, minGain float32, minRows int32)
+
+//go:noescape
 func addGains0AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
 
 //go:noescape

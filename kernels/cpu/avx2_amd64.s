@@ -1881,113 +1881,140 @@ l29:
 	VZEROUPPER
 	RET
 
-// func addGains0AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
+// func sumCellsAVX2(sums *int32, cells *int32, n int)
 // Requires: AVX, AVX2
-TEXT ·addGains0AVX2(SB), NOSPLIT, $0-60
-	MOVQ         to+0(FP), AX
-	MOVQ         histogram+8(FP), CX
-	MOVQ         bins+16(FP), DX
-	MOVQ         outputs+24(FP), BX
-	MOVQ         allowed+32(FP), SI
-	VBROADCASTSS l1+40(FP), Y0
-	VBROADCASTSS l2+44(FP), Y1
-	VBROADCASTSS minHessian+48(FP), Y2
-	VBROADCASTSS minGain+52(FP), Y3
-	MOVL         minRows+56(FP), DI
-	VXORPS       Y4, Y4, Y4
-	MOVQ         DX, R8
-	SHLQ         $0x06, R8
-	LEAQ         64(R8), R9
-	VXORPS       Y5, Y5, Y5
-	MOVQ         CX, R10
-	XORQ         R11, R11
+TEXT ·sumCellsAVX2(SB), NOSPLIT, $0-24
+	MOVQ   cells+8(FP), AX
+	VXORPS Y0, Y0, Y0
+	MOVQ   n+16(FP), CX
+	XORQ   DX, DX
 
 l30:
-	VCVTDQ2PS (R10)(R8*1), Y6
-	VCVTDQ2PS 32(R10)(R8*1), Y7
-	VANDPS    constant14<>+0(SB), Y7, Y7
-	VSUBPS    Y0, Y7, Y7
-	VMAXPS    Y4, Y7, Y7
-	VMULPS    Y7, Y7, Y7
-	VADDPS    Y1, Y6, Y6
-	VDIVPS    Y6, Y7, Y6
-	VADDPS    Y6, Y5, Y5
-	ADDQ      R9, R10
-	ADDQ      $0x01, R11
-	CMPQ      R11, BX
-	JL        l30
-	XORQ      R10, R10
-	XORQ      R11, R11
-
-l31:
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	MOVQ   CX, R12
-	XORQ   R13, R13
-
-l32:
-	VMOVUPS      (R12)(R10*1), Y9
-	VMOVUPS      (R12)(R8*1), Y10
-	VPSUBD       Y9, Y10, Y10
-	VCVTDQ2PS    Y9, Y9
-	VCVTDQ2PS    Y10, Y10
-	VADDPS       Y9, Y7, Y7
-	VADDPS       Y10, Y8, Y8
-	VMOVUPS      32(R12)(R10*1), Y11
-	VMOVUPS      32(R12)(R8*1), Y12
-	VPSUBD       Y11, Y12, Y12
-	VCVTDQ2PS    Y11, Y11
-	VANDPS       constant14<>+0(SB), Y11, Y11
-	VSUBPS       Y0, Y11, Y11
-	VMAXPS       Y4, Y11, Y11
-	VMULPS       Y11, Y11, Y11
-	VADDPS       Y1, Y9, Y9
-	VDIVPS       Y9, Y11, Y9
-	VCVTDQ2PS    Y12, Y11
-	VANDPS       constant14<>+0(SB), Y11, Y11
-	VSUBPS       Y0, Y11, Y11
-	VMAXPS       Y4, Y11, Y11
-	VMULPS       Y11, Y11, Y11
-	VADDPS       Y1, Y10, Y10
-	VDIVPS       Y10, Y11, Y10
-	VADDPS       Y10, Y9, Y9
-	VADDPS       Y9, Y6, Y6
-	ADDQ         R9, R12
-	ADDQ         $0x01, R13
-	CMPQ         R13, BX
-	JL           l32
-	VSUBPS       Y5, Y6, Y6
-	VCMPPS       $0x1e, Y3, Y6, Y9
-	VMINPS       Y8, Y7, Y7
-	VCMPPS       $0x1d, Y2, Y7, Y7
-	VANDPS       Y7, Y9, Y7
-	VANDPS       (SI), Y7, Y7
-	CMPL         DI, $0x01
-	JLE          l33
-	VBROADCASTSS minRows+56(FP), Y8
-	VMOVUPS      (R12)(R10*1), Y9
-	VMOVUPS      (R12)(R8*1), Y10
-	VPSUBD       Y9, Y10, Y10
-	VPMINSD      Y10, Y9, Y9
-	VPCMPGTD     Y9, Y8, Y8
-	VANDNPS      Y7, Y8, Y7
-
-l33:
-	VANDPS  Y7, Y6, Y6
-	VADDPS  (AX), Y6, Y6
-	VMOVUPS Y6, (AX)
-	ADDQ    $0x20, AX
-	ADDQ    $0x40, R10
-	ADDQ    $0x01, R11
-	CMPQ    R11, DX
-	JL      l31
+	VPADDD  (AX)(DX*4), Y0, Y0
+	ADDQ    $0x08, DX
+	CMPQ    DX, CX
+	JL      l30
+	MOVQ    sums+0(FP), AX
+	VMOVUPS Y0, (AX)
 	VZEROUPPER
 	RET
 
-// func addGains1AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
+// func addPlainGainsAVX2(to *float32, histogram *int32, bins int, allowed *int32, low int32, l2 float32, minHessian float32, minGain float32, minRows int32)
 // Requires: AVX, AVX2
-TEXT ·addGains1AVX2(SB), NOSPLIT, $0-60
+TEXT ·addPlainGainsAVX2(SB), NOSPLIT, $0-52
+	MOVQ         to+0(FP), AX
+	MOVQ         histogram+8(FP), CX
+	MOVQ         bins+16(FP), DX
+	VBROADCASTSS l2+36(FP), Y0
+	VBROADCASTSS minHessian+40(FP), Y1
+	VBROADCASTSS minGain+44(FP), Y2
+	MOVQ         allowed+24(FP), BX
+	MOVQ         DX, SI
+	SHLQ         $0x06, SI
+	LEAQ         64(CX)(SI*1), DI
+	VBROADCASTSS low+32(FP), Y3
+	VPMULLD      (CX), Y3, Y3
+	VMOVUPS      (CX)(SI*1), Y4
+	VBROADCASTSS low+32(FP), Y5
+	VPMULLD      32(CX), Y5, Y5
+	VMOVUPS      32(CX)(SI*1), Y6
+	VCVTDQ2PS    Y4, Y7
+	VCVTDQ2PS    Y6, Y8
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y0, Y7, Y7
+	VDIVPS       Y7, Y8, Y7
+	MOVL         minRows+48(FP), R8
+	CMPL         R8, $0x01
+	JG           l31
+	XORQ         SI, SI
+
+l32:
+	VMOVUPS   (CX), Y8
+	VPSUBD    Y3, Y8, Y8
+	VPSUBD    Y8, Y4, Y9
+	VCVTDQ2PS Y8, Y8
+	VCVTDQ2PS Y9, Y9
+	VMINPS    Y9, Y8, Y10
+	VCMPPS    $0x1d, Y1, Y10, Y10
+	VANDPS    (BX), Y10, Y10
+	VMOVUPS   32(CX), Y11
+	VPSUBD    Y5, Y11, Y11
+	VPSUBD    Y11, Y6, Y12
+	VCVTDQ2PS Y11, Y11
+	VMULPS    Y11, Y11, Y11
+	VADDPS    Y0, Y8, Y8
+	VDIVPS    Y8, Y11, Y8
+	VCVTDQ2PS Y12, Y11
+	VMULPS    Y11, Y11, Y11
+	VADDPS    Y0, Y9, Y9
+	VDIVPS    Y9, Y11, Y9
+	VADDPS    Y9, Y8, Y8
+	VSUBPS    Y7, Y8, Y8
+	VCMPPS    $0x1e, Y2, Y8, Y9
+	VANDPS    Y10, Y9, Y9
+	VANDPS    Y9, Y8, Y8
+	VADDPS    (AX), Y8, Y8
+	VMOVUPS   Y8, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x40, CX
+	ADDQ      $0x01, SI
+	CMPQ      SI, DX
+	JL        l32
+	VZEROUPPER
+	RET
+
+l31:
+	VBROADCASTSS low+32(FP), Y8
+	VPMULLD      (DI), Y8, Y8
+	VMOVUPS      (DI)(SI*1), Y9
+	XORQ         SI, SI
+
+l33:
+	VMOVUPS      (CX), Y10
+	VPSUBD       Y3, Y10, Y10
+	VPSUBD       Y10, Y4, Y11
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMINPS       Y11, Y10, Y12
+	VCMPPS       $0x1d, Y1, Y12, Y12
+	VANDPS       (BX), Y12, Y12
+	VMOVUPS      32(CX), Y13
+	VPSUBD       Y5, Y13, Y13
+	VPSUBD       Y13, Y6, Y14
+	VCVTDQ2PS    Y13, Y13
+	VMULPS       Y13, Y13, Y13
+	VADDPS       Y0, Y10, Y10
+	VDIVPS       Y10, Y13, Y10
+	VCVTDQ2PS    Y14, Y13
+	VMULPS       Y13, Y13, Y13
+	VADDPS       Y0, Y11, Y11
+	VDIVPS       Y11, Y13, Y11
+	VADDPS       Y11, Y10, Y10
+	VSUBPS       Y7, Y10, Y10
+	VCMPPS       $0x1e, Y2, Y10, Y11
+	VANDPS       Y12, Y11, Y11
+	VMOVUPS      (DI), Y12
+	VPSUBD       Y8, Y12, Y12
+	VPSUBD       Y12, Y9, Y13
+	VBROADCASTSS minRows+48(FP), Y14
+	VPMINSD      Y13, Y12, Y12
+	VPCMPGTD     Y12, Y14, Y12
+	VANDNPS      Y11, Y12, Y11
+	ADDQ         $0x40, DI
+	VANDPS       Y11, Y10, Y10
+	VADDPS       (AX), Y10, Y10
+	VMOVUPS      Y10, (AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x40, CX
+	ADDQ         $0x01, SI
+	CMPQ         SI, DX
+	JL           l33
+	VZEROUPPER
+	RET
+
+// func addGains0AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
+// Requires: AVX, AVX2
+TEXT ·addGains0AVX2(SB), NOSPLIT, $0-60
 	MOVQ         to+0(FP), AX
 	MOVQ         histogram+8(FP), CX
 	MOVQ         bins+16(FP), DX
@@ -2032,7 +2059,6 @@ l35:
 
 l36:
 	VMOVUPS      (R12)(R10*1), Y9
-	VPSUBD       (R12), Y9, Y9
 	VMOVUPS      (R12)(R8*1), Y10
 	VPSUBD       Y9, Y10, Y10
 	VCVTDQ2PS    Y9, Y9
@@ -2040,7 +2066,6 @@ l36:
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y10, Y8, Y8
 	VMOVUPS      32(R12)(R10*1), Y11
-	VPSUBD       32(R12), Y11, Y11
 	VMOVUPS      32(R12)(R8*1), Y12
 	VPSUBD       Y11, Y12, Y12
 	VCVTDQ2PS    Y11, Y11
@@ -2073,7 +2098,6 @@ l36:
 	JLE          l37
 	VBROADCASTSS minRows+56(FP), Y8
 	VMOVUPS      (R12)(R10*1), Y9
-	VPSUBD       (R12), Y9, Y9
 	VMOVUPS      (R12)(R8*1), Y10
 	VPSUBD       Y9, Y10, Y10
 	VPMINSD      Y10, Y9, Y9
@@ -2089,6 +2113,113 @@ l37:
 	ADDQ    $0x01, R11
 	CMPQ    R11, DX
 	JL      l35
+	VZEROUPPER
+	RET
+
+// func addGains1AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
+// Requires: AVX, AVX2
+TEXT ·addGains1AVX2(SB), NOSPLIT, $0-60
+	MOVQ         to+0(FP), AX
+	MOVQ         histogram+8(FP), CX
+	MOVQ         bins+16(FP), DX
+	MOVQ         outputs+24(FP), BX
+	MOVQ         allowed+32(FP), SI
+	VBROADCASTSS l1+40(FP), Y0
+	VBROADCASTSS l2+44(FP), Y1
+	VBROADCASTSS minHessian+48(FP), Y2
+	VBROADCASTSS minGain+52(FP), Y3
+	MOVL         minRows+56(FP), DI
+	VXORPS       Y4, Y4, Y4
+	MOVQ         DX, R8
+	SHLQ         $0x06, R8
+	LEAQ         64(R8), R9
+	VXORPS       Y5, Y5, Y5
+	MOVQ         CX, R10
+	XORQ         R11, R11
+
+l38:
+	VCVTDQ2PS (R10)(R8*1), Y6
+	VCVTDQ2PS 32(R10)(R8*1), Y7
+	VANDPS    constant14<>+0(SB), Y7, Y7
+	VSUBPS    Y0, Y7, Y7
+	VMAXPS    Y4, Y7, Y7
+	VMULPS    Y7, Y7, Y7
+	VADDPS    Y1, Y6, Y6
+	VDIVPS    Y6, Y7, Y6
+	VADDPS    Y6, Y5, Y5
+	ADDQ      R9, R10
+	ADDQ      $0x01, R11
+	CMPQ      R11, BX
+	JL        l38
+	XORQ      R10, R10
+	XORQ      R11, R11
+
+l39:
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	MOVQ   CX, R12
+	XORQ   R13, R13
+
+l40:
+	VMOVUPS      (R12)(R10*1), Y9
+	VPSUBD       (R12), Y9, Y9
+	VMOVUPS      (R12)(R8*1), Y10
+	VPSUBD       Y9, Y10, Y10
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VADDPS       Y9, Y7, Y7
+	VADDPS       Y10, Y8, Y8
+	VMOVUPS      32(R12)(R10*1), Y11
+	VPSUBD       32(R12), Y11, Y11
+	VMOVUPS      32(R12)(R8*1), Y12
+	VPSUBD       Y11, Y12, Y12
+	VCVTDQ2PS    Y11, Y11
+	VANDPS       constant14<>+0(SB), Y11, Y11
+	VSUBPS       Y0, Y11, Y11
+	VMAXPS       Y4, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y1, Y9, Y9
+	VDIVPS       Y9, Y11, Y9
+	VCVTDQ2PS    Y12, Y11
+	VANDPS       constant14<>+0(SB), Y11, Y11
+	VSUBPS       Y0, Y11, Y11
+	VMAXPS       Y4, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y1, Y10, Y10
+	VDIVPS       Y10, Y11, Y10
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y9, Y6, Y6
+	ADDQ         R9, R12
+	ADDQ         $0x01, R13
+	CMPQ         R13, BX
+	JL           l40
+	VSUBPS       Y5, Y6, Y6
+	VCMPPS       $0x1e, Y3, Y6, Y9
+	VMINPS       Y8, Y7, Y7
+	VCMPPS       $0x1d, Y2, Y7, Y7
+	VANDPS       Y7, Y9, Y7
+	VANDPS       (SI), Y7, Y7
+	CMPL         DI, $0x01
+	JLE          l41
+	VBROADCASTSS minRows+56(FP), Y8
+	VMOVUPS      (R12)(R10*1), Y9
+	VPSUBD       (R12), Y9, Y9
+	VMOVUPS      (R12)(R8*1), Y10
+	VPSUBD       Y9, Y10, Y10
+	VPMINSD      Y10, Y9, Y9
+	VPCMPGTD     Y9, Y8, Y8
+	VANDNPS      Y7, Y8, Y7
+
+l41:
+	VANDPS  Y7, Y6, Y6
+	VADDPS  (AX), Y6, Y6
+	VMOVUPS Y6, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x40, R10
+	ADDQ    $0x01, R11
+	CMPQ    R11, DX
+	JL      l39
 	VZEROUPPER
 	RET
 
@@ -2111,7 +2242,7 @@ TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-64
 	MOVQ    n+8(FP), CX
 	XORQ    DX, DX
 
-l38:
+l42:
 	VMOVUPS   (AX), Y8
 	VCVTDQ2PS Y7, Y9
 	VSUBPS    Y3, Y9, Y9
@@ -2131,7 +2262,7 @@ l38:
 	ADDQ      $0x20, AX
 	ADDQ      $0x01, DX
 	CMPQ      DX, CX
-	JL        l38
+	JL        l42
 	MOVQ      merits+48(FP), AX
 	VMOVUPS   Y5, (AX)
 	MOVQ      bins+56(FP), AX
@@ -2149,7 +2280,7 @@ TEXT ·saxpyAVX2(SB), NOSPLIT, $0-36
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l39:
+l43:
 	VMULPS  (CX)(SI*4), Y0, Y1
 	VADDPS  (DX)(SI*4), Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
@@ -2164,7 +2295,7 @@ l39:
 	VMOVUPS Y1, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JL      l39
+	JL      l43
 	VZEROUPPER
 	RET
 
@@ -2185,7 +2316,7 @@ TEXT ·rowProductsAVX2(SB), NOSPLIT, $0-32
 	MOVQ    n+24(FP), DX
 	XORQ    BX, BX
 
-l40:
+l44:
 	VMULPS       (CX), Y0, Y8
 	VMULPS       32(CX), Y1, Y9
 	VADDPS       Y9, Y8, Y8
@@ -2209,6 +2340,6 @@ l40:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JL           l40
+	JL           l44
 	VZEROUPPER
 	RET

@@ -11,7 +11,8 @@ import (
 // checks its candidates from the best down. It ends on the split that counts would have given.
 
 // countsLate reports whether min_data_in_leaf is kept by checking, not by a plane of counts.
-func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Symmetric }
+// Most splits of sparse columns are lopsided, and would take too much checking.
+func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Symmetric && !f.sparse }
 
 func (f *fit) noteHessians(m *member, span rowRange) {
 	largest, width, cells := m.largestHessian, f.cellWidth, f.cells[span.first*f.cellWidth:span.end*f.cellWidth]

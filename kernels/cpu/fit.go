@@ -20,6 +20,7 @@ type fit struct {
 	scans  []scan
 	homes  []home  // by column
 	habits []habit // by column
+	sparse bool    // says that some columns are
 
 	chunks       []chunk // training rows, then validation rows
 	trainChunks  int
@@ -66,6 +67,7 @@ type member struct {
 func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(min(d.threads, usefulThreads(plan))), planes: plan.Planes}
 	f.treeNumber = plan.FirstRound * plan.TreesPerRound()
+	f.probeColumns()
 	if f.countsLate() {
 		f.planes = f.TreeOutputs
 	}

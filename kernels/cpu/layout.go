@@ -74,20 +74,17 @@ type home struct {
 }
 
 func (f *fit) layOutColumns() {
-	f.homes, f.habits = make([]home, len(f.Columns)), f.probeColumns()
+	f.homes = make([]home, len(f.Columns))
 	var wide, narrow, sparse []int32
 	for _, c := range slices.Concat(f.Groups...) {
 		switch {
 		case f.Columns[c].Wide != nil:
 			wide = append(wide, c)
-		case f.habits[c].sparse:
+		case f.sparse && f.habits[c].sparse:
 			sparse = append(sparse, c)
 		default:
 			narrow = append(narrow, c)
 		}
-	}
-	if len(sparse) < fewestSparse {
-		narrow, sparse = slices.Concat(f.Groups...)[len(wide):], nil
 	}
 	f.addDenseSlabs(wide)
 	f.addDenseSlabs(narrow)

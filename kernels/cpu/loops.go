@@ -18,6 +18,7 @@ type loops struct {
 	addRows  func(histogram []kernels.Cell, s *slab, firstLane, lanes int, cells []kernels.Cell, width int, rows []int32)
 	cumulate func(sums []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask)
 	addSums  func(to, from []binSums, sign int32)
+	sumCells func(cells []kernels.Cell) [widestCell]kernels.Cell
 	addGains func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules)
 	bestBins func(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32)
 
@@ -41,6 +42,7 @@ var plainLoops = loops{
 	addRows:        addRows,
 	cumulate:       cumulate,
 	addSums:        addSums,
+	sumCells:       sumCells,
 	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules) {
 		addConstrainedGains(to, histogram, low, allowed, rules, new([panelLanes]int), kernels.Unbounded)
 	},

@@ -49,6 +49,14 @@ func addSums(to, from []binSums, sign int32) {
 	}
 }
 
+// sumCells adds up every widestCell-th cell, from each start. There must be a multiple of that many.
+func sumCells(cells []kernels.Cell) (sums [widestCell]kernels.Cell) {
+	for i, cell := range cells {
+		sums[i%widestCell].Add(cell)
+	}
+	return sums
+}
+
 // readCells fetches, for each plane of a panel's histogram, a candidate's inside and the leaf's total.
 func readCells(inside, total []kernels.Cell, histogram []binSums, lane, low, bin int) {
 	size := len(histogram) / len(total)

@@ -90,12 +90,18 @@ var simdLoops = loops{
 	addSums: func(to, from []binSums, sign int32) {
 		addSumsAVX2(&to[0].h[0], &from[0].h[0], 2*panelLanes*len(to), sign)
 	},
+	sumCells: func(cells []kernels.Cell) (sums [widestCell]kernels.Cell) {
+		sumCellsAVX2(&sums[0].H, &cells[0].H, 2*len(cells))
+		return sums
+	},
 	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, r *kernels.Rules) {
 		outputs := len(histogram) / (len(to) + 1)
 		if r.MinRows > 1 {
 			outputs--
 		}
-		if low == 0 {
+		if outputs == 1 && r.L1 == 0 {
+			addPlainGainsAVX2(&to[0][0], &histogram[0].h[0], len(to), &allowed[0], int32(low), r.L2, r.MinHessian, r.MinGain, r.MinRows)
+		} else if low == 0 {
 			addGains0AVX2(&to[0][0], &histogram[0].h[0], len(to), outputs, &allowed[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
 		} else {
 			addGains1AVX2(&to[0][0], &histogram[0].h[0], len(to), outputs, &allowed[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)

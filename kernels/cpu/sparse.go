@@ -44,7 +44,7 @@ type habit struct {
 	exceptions []uint16
 }
 
-func (f *fit) probeColumns() []habit {
+func (f *fit) probeColumns() {
 	habits, stride := make([]habit, len(f.Columns)), f.TrainRows/sparseProbes+1
 	f.inTurns(sparseProbes*len(habits), len(habits), func(_, c int) {
 		bins, h := f.Columns[c].Narrow, &habits[c]
@@ -60,7 +60,13 @@ func (f *fit) probeColumns() []habit {
 			}
 		}
 	})
-	return habits
+	sparse := 0
+	for _, h := range habits {
+		if h.sparse {
+			sparse++
+		}
+	}
+	f.habits, f.sparse = habits, sparse >= fewestSparse
 }
 
 func (f *fit) probes() int { return (f.TrainRows-1)/(f.TrainRows/sparseProbes+1) + 1 }
@@ -72,7 +78,7 @@ func (f *fit) addSparseSlabs(columns []int32) {
 		counts, total := make([]int, f.probes()), 0
 		for len(columns) > 0 && total < meanExceptions*len(counts) {
 			members := columns[:min(panelLanes, len(columns))]
-			laneCells := f.Columns[members[0]].Bins
+			laneCells := (f.Columns[members[0]].Bins + widestCell - 1) &^ (widestCell - 1)
 			if s.cells+panelLanes*laneCells > sparsePlaces {
 				break
 			}
@@ -177,16 +183,19 @@ func (f *fit) addOverflows(histogram []kernels.Cell, s *slab, cells []kernels.Ce
 // fillUsualBins gives each column's usual bin what its others leave of the total.
 func (f *fit) fillUsualBins(histogram []kernels.Cell, s *slab) {
 	width := f.cellWidth
-	for plane := range width {
-		cells, total := histogram[plane:], histogram[wholeRow*width+plane]
-		total.Add(cells[longRow*width])
-		f.eachSparseColumn(s, func(column *kernels.Column, usual uint8, start int) {
-			g, h, own := total.G, total.H, cells[start*width:(start+column.Bins-1)*width+1]
-			for i := 0; i < len(own); i += width {
-				g, h = g-own[i].G, h-own[i].H
+	totals := histogram[wholeRow*width:][:width]
+	for plane := range totals {
+		totals[plane].Add(histogram[longRow*width+plane])
+	}
+	for _, p := range s.panels {
+		for lane, c := range p.columns {
+			own := histogram[(p.start+lane*p.laneCells)*width:][:p.laneCells*width]
+			others, usual := f.loops.sumCells(own), own[int(f.habits[c].usual)*width:]
+			copy(usual, totals)
+			for i, other := range others {
+				usual[i&(width-1)].Add(kernels.Cell{G: -other.G, H: -other.H})
 			}
-			own[int(usual)*width] = kernels.Cell{G: g, H: h}
-		})
+		}
 	}
 	clear(histogram[:reservedPlaces*width])
 }

@@ -172,12 +172,12 @@ typedef struct {
     int children[2];
 } Node;
 
-typedef struct __attribute__((aligned(16))) {
+typedef struct __attribute__((aligned(8))) {
     unsigned first_value;
-    int root, output, outputs;
+    int root;
 } Tree;
 
-// Forest is the argument of predict.
+// Forest is the argument of predict. With one value a leaf, each output has its own list of tree_count trees.
 typedef struct {
     POINTER(const Tree) trees;
     POINTER(const Node) nodes;
@@ -185,5 +185,5 @@ typedef struct {
     POINTER(const double) bias;
     POINTER(const Bins) columns;
     POINTER(double) scores;
-    int rows, tree_count, outputs, kept_columns;
+    int rows, tree_count, outputs, leaf_width, column_count, kept_columns;
 } Forest;

@@ -8,6 +8,7 @@ import "C"
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"unsafe"
 
@@ -29,12 +30,9 @@ const (
 // PredictFrom implements forest.Device. Each thread takes blocks of rows through a stream of its own,
 // so that binning, copying and walking the trees overlap.
 func (d *Device) PredictFrom(trees []kernels.Tree, inputs []forest.Input, rows int, bias []float64, threads int) ([]float64, error) {
-	listed, nodes, values := flatten(trees)
 	q := newQueue(d, &boostingPTX)
-	args := C.Forest{
-		trees: clone(q, listed), nodes: clone(q, nodes), values: clone(q, values), bias: clone(q, bias),
-		tree_count: C.int(len(listed)), outputs: C.int(len(bias)), kept_columns: C.int(min(len(inputs), keptColumns)),
-	}
+	args := uploadForest(q, trees, len(bias), threads)
+	args.bias, args.column_count, args.kept_columns = clone(q, bias), C.int(len(inputs)), C.int(min(len(inputs), keptColumns))
 	if err := q.wait(); err != nil {
 		return nil, errors.Join(err, q.close())
 	}
@@ -92,35 +90,55 @@ func (b *block) predict(first int, scores []float64) error {
 	}
 	write(b.queue, b.storage, b.bins)
 	b.args.rows = C.int(rows)
-	grid := [3]int{ceilDiv(rows, C.ROW_THREADS), ceilDiv(outputs, C.PREDICTED_OUTPUTS)}
+	grid := [3]int{ceilDiv(rows, C.ROW_THREADS), outputs}
+	if b.args.leaf_width > 1 {
+		grid[1] = ceilDiv(outputs, C.PREDICTED_OUTPUTS)
+	}
 	start(b.queue, &launch{kernel: "predict", grid: grid, threads: C.ROW_THREADS, sharedBytes: 2 * C.ROW_THREADS * int(b.args.kept_columns)}, &b.args)
 	b.do(b.stream.Synchronize) // a read that has to wait holds a lock in the driver
 	read(b.queue, scores, b.args.scores)
 	return b.wait()
 }
 
-// flatten lays trees end to end, and pads them with trees that add to no output.
-func flatten(trees []kernels.Tree) (listed []C.Tree, nodes []C.Node, values []float64) {
-	nodeCount, valueCount := 0, 0
-	for i := range trees {
-		nodeCount, valueCount = nodeCount+len(trees[i].Splits), valueCount+len(trees[i].Values)
+// uploadForest lays trees end to end. Lists are padded with a tree whose values of -0 leave every float as it is.
+func uploadForest(q *queue, trees []kernels.Tree, outputs, threads int) C.Forest {
+	width := 1
+	if len(trees) > 0 {
+		width = forest.LeafWidth(&trees[0])
 	}
-	listed = slices.Repeat([]C.Tree{{root: -1}}, ceilDiv(len(trees), C.TREES_AHEAD)*C.TREES_AHEAD)
-	nodes, values = make([]C.Node, 0, nodeCount), make([]float64, 0, valueCount)
+	lists, starts := make([][]C.Tree, outputs/width), make([]struct{ node, value int }, len(trees)+1)
+	starts[0].value = width
+	longest := 0
 	for i, tree := range trees {
-		first := int32(len(nodes))
-		listed[i].first_value, listed[i].output = C.uint(len(values)), C.int(tree.Output)
-		listed[i].outputs = C.int(len(tree.Values) / (len(tree.Splits) + 1))
-		for _, s := range tree.Splits {
+		listed := C.Tree{first_value: C.uint(starts[i].value), root: -1}
+		if len(tree.Splits) > 0 {
+			listed.root = C.int(starts[i].node)
+		}
+		lists[tree.Output] = append(lists[tree.Output], listed)
+		longest = max(longest, ceilDiv(len(lists[tree.Output]), C.TREES_AHEAD)*C.TREES_AHEAD)
+		starts[i+1].node, starts[i+1].value = starts[i].node+len(tree.Splits), starts[i].value+len(tree.Values)
+	}
+	listed := slices.Repeat([]C.Tree{{root: -1}}, len(lists)*longest)
+	for output, list := range lists {
+		copy(listed[output*longest:], list)
+	}
+
+	nodes, values := memory.Make[C.Node](starts[len(trees)].node), memory.Make[float64](starts[len(trees)].value)
+	copy(values, slices.Repeat([]float64{math.Copysign(0, -1)}, width))
+	parallel.For(threads, len(trees), func(i int) {
+		copy(values[starts[i].value:], trees[i].Values)
+		for j, s := range trees[i].Splits {
 			node := C.Node{column: C.int(s.Column), low: C.uint16_t(s.Low), span: C.uint16_t(s.High - s.Low)}
 			for side, child := range s.Children {
 				if node.children[side] = C.int(child); child >= 0 {
-					node.children[side] += C.int(first)
+					node.children[side] += C.int(starts[i].node)
 				}
 			}
-			nodes, listed[i].root = append(nodes, node), C.int(first)
+			nodes[starts[i].node+j] = node
 		}
-		values = append(values, tree.Values...)
+	})
+	return C.Forest{
+		trees: clone(q, listed), nodes: clone(q, nodes), values: clone(q, values),
+		tree_count: C.int(longest), outputs: C.int(outputs), leaf_width: C.int(width),
 	}
-	return listed, nodes, values
 }

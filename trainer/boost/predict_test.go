@@ -11,8 +11,8 @@ import (
 )
 
 func TestPredictionEqualsThePlainSum(t *testing.T) {
-	for classes, strategy := range map[int]string{2: params.MultiOutputTree, 11: params.MultiOutputTree, 10: params.OneOutputPerTree} {
-		in := synthetic(1, 700, 18_001, classes, append(repeated(20, 120), 1000)...)
+	for classes, strategy := range map[int]string{2: params.MultiOutputTree, 3: params.MultiOutputTree, 11: params.MultiOutputTree, 10: params.OneOutputPerTree} {
+		in := synthetic(1, 700, 18_001, classes, append(repeated(20, 12*classes), 1000)...)
 		r := fit(t, in, map[string]any{"multi_strategy": strategy, "grow_policy": params.Lossguide, "iterations": 7})
 		inputs := make([]forest.Input, len(in.Columns))
 		for i, column := range in.Columns {

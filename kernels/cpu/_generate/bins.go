@@ -121,6 +121,14 @@ func addSums() {
 	finish()
 }
 
+func sumCells() {
+	function("sumCellsAVX2", "func(sums, cells *int32, n int)")
+	cells, sum := word("cells"), zero()
+	repeat(word("n"), lanes, func(i Register) { VPADDD(at(cells, i), sum, sum) })
+	VMOVUPS(sum, Mem{Base: word("sums")})
+	finish()
+}
+
 func cumulate() {
 	function("cumulateAVX2", "func(sums, cells *int32, bins, laneBytes, binBytes int, ordered *int32)")
 	sums, cells, laneBytes, binBytes := word("sums"), word("cells"), word("laneBytes"), word("binBytes")
@@ -166,86 +174,5 @@ func cumulate() {
 		ADDQ(binBytes, upperCells)
 	})
 	emit(total)
-	finish()
-}
-
-// addGains is kernels.Rules.Gain, without a monotone constraint, for eight lanes at once.
-func addGains(low int) {
-	function(fmt.Sprintf("addGains%dAVX2", low),
-		"func(to *float32, histogram *int32, bins, outputs int, allowed *int32, l1, l2, minHessian, minGain float32, minRows int32)")
-	to, histogram, bins, outputs, allowed := word("to"), word("histogram"), word("bins"), word("outputs"), word("allowed")
-	l1, l2, minHessian, minGain := spread("l1"), spread("l2"), spread("minHessian"), spread("minGain")
-	minRows, nothing := Load(Param("minRows"), GP32()), zero()
-	totalOffset, planeBytes, binOffset := copyOf(bins), GP64(), GP64()
-	SHLQ(U8(6), totalOffset)
-	LEAQ(Mem{Base: totalOffset, Disp: binSumsBytes}, planeBytes)
-
-	const hessians, gradients = 0, vectorBytes
-	total := func(plane Register, part int) Mem { return Mem{Base: plane, Index: totalOffset, Scale: 1, Disp: part} }
-	sides := func(plane Register, part int) (inside, outside VecVirtual) {
-		inside = load(Mem{Base: plane, Index: binOffset, Scale: 1, Disp: part})
-		if low == 1 {
-			inside = subInt(inside, Mem{Base: plane, Disp: part})
-		}
-		return inside, subInt(load(total(plane, part)), inside)
-	}
-	term := func(g Op, h VecVirtual) VecVirtual {
-		size := most(sub(abs(toFloat(g)), l1), nothing)
-		return div(mul(size, size), add(h, l2))
-	}
-	eachOutput := func(body func(plane Register)) (countPlane Register) {
-		plane := copyOf(histogram)
-		repeat(outputs, 1, func(Register) {
-			body(plane)
-			ADDQ(planeBytes, plane)
-		})
-		return plane
-	}
-
-	parent := zero()
-	eachOutput(func(plane Register) {
-		VADDPS(term(total(plane, gradients), toFloat(total(plane, hessians))), parent, parent)
-	})
-	XORQ(binOffset, binOffset)
-	repeat(bins, 1, func(Register) {
-		children, insideHessian, outsideHessian := zero(), zero(), zero()
-		countPlane := eachOutput(func(plane Register) {
-			insideH, outsideH := sides(plane, hessians)
-			insideH, outsideH = toFloat(insideH), toFloat(outsideH)
-			VADDPS(insideH, insideHessian, insideHessian)
-			VADDPS(outsideH, outsideHessian, outsideHessian)
-			insideG, outsideG := sides(plane, gradients)
-			VADDPS(add(term(insideG, insideH), term(outsideG, outsideH)), children, children)
-		})
-		gain, uncounted := sub(children, parent), label()
-		valid := and(and(greater(gain, minGain), atLeast(least(insideHessian, outsideHessian), minHessian)), Mem{Base: allowed})
-		CMPL(minRows, U8(1))
-		JLE(uncounted)
-		VANDNPS(valid, greaterInt(spread("minRows"), binary(VPMINSD)(sides(countPlane, hessians))), valid)
-		Label(string(uncounted))
-		VMOVUPS(add(and(gain, valid), Mem{Base: to}), Mem{Base: to})
-		ADDQ(U8(vectorBytes), to)
-		ADDQ(U8(binSumsBytes), binOffset)
-	})
-	finish()
-}
-
-func bestBins() {
-	function("bestBinsAVX2", "func(sums *float32, n int, worth, bonus, slope, favourite, merits *float32, bins *int32)")
-	sums, worth, bonus := word("sums"), load(Mem{Base: word("worth")}), load(Mem{Base: word("bonus")})
-	slope, favourite := load(Mem{Base: word("slope")}), load(Mem{Base: word("favourite")})
-	nothing, best, bestBin, bin := zero(), zero(), zero(), zero()
-	repeat(word("n"), 1, func(Register) {
-		gain := load(Mem{Base: sums})
-		luck := sub(bonus, mul(slope, abs(sub(toFloat(bin), favourite))))
-		merit := and(add(mul(sqrt(gain), worth), luck), greater(gain, nothing))
-		// Against a best that is not negative, merits compare as integers, and a better one has a later bin.
-		VPMAXSD(and(greaterInt(merit, best), bin), bestBin, bestBin)
-		VPMAXSD(merit, best, best)
-		VPADDD(bits(1), bin, bin)
-		ADDQ(U8(vectorBytes), sums)
-	})
-	VMOVUPS(best, Mem{Base: word("merits")})
-	VMOVUPS(bestBin, Mem{Base: word("bins")})
 	finish()
 }

@@ -20,6 +20,8 @@ func main() {
 	}
 	cumulate()
 	addSums()
+	sumCells()
+	addPlainGains()
 	addGains(0)
 	addGains(1)
 	bestBins()
