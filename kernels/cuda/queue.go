@@ -55,8 +55,8 @@ func (q *queue) wait() error {
 		return nil
 	case errors.Is(q.err, cu.OutOfMemory):
 		const gib = 1 << 30
-		return fmt.Errorf("%s has too little memory free: this needs %.1f GiB of its %.1f; use fewer rows, columns or borders, "+
-			"stop what else runs on it, or use the cpu, which gives the same model", info.ID, float64(q.bytes)/gib, float64(info.MemoryBytes)/gib)
+		return fmt.Errorf("%s %w: this needs %.1f GiB of its %.1f; use fewer rows, columns or borders, "+
+			"stop what else runs on it, or use the cpu, which gives the same model", info.ID, kernels.ErrNoMemory, float64(q.bytes)/gib, float64(info.MemoryBytes)/gib)
 	}
 	return fmt.Errorf("%s %w: %w", info.ID, kernels.ErrBroken, q.err)
 }

@@ -21,12 +21,17 @@ type Case struct {
 	Group, Name string
 	shape       shape
 	settings    settings
+	// algorithm, if set, runs in place of training.
+	algorithm algorithm
 }
 
 type settings = map[string]any
 
 // Fingerprints trains the case on each device, and returns the models' fingerprints.
 func (c *Case) Fingerprints(ctx context.Context, devices []kernels.Device) ([]string, error) {
+	if c.algorithm != nil {
+		return c.algorithm.fingerprints(ctx, devices)
+	}
 	p, err := params.Parse(c.settings)
 	if err != nil {
 		return nil, err
