@@ -31,14 +31,14 @@ func (f *fit) surelyEnoughRows(candidate kernels.Candidate, leaf *node) bool {
 	return int64(min(inside[0].H, total[0].H-inside[0].H)) > int64(f.MinRows-1)*int64(f.largestHessian)
 }
 
-// bestWithEnoughRows takes each column's best candidate by gain alone, and may reorder them.
-func (f *fit) bestWithEnoughRows(m *member, candidates []kernels.Candidate, step int, leaf *node) kernels.Candidate {
+// bestWithEnoughRows starts from each column's best candidate by gain alone, and reorders them.
+func (f *fit) bestWithEnoughRows(m *member, step int, leaf *node) kernels.Candidate {
 	if leaf.rows < 2*f.MinRows {
 		return 0
 	}
-	slices.Sort(candidates)
+	slices.Sort(leaf.candidates)
 	best := kernels.Candidate(0)
-	for _, candidate := range slices.Backward(candidates) {
+	for _, candidate := range slices.Backward(leaf.candidates) {
 		if candidate <= best {
 			break
 		}

@@ -27,6 +27,7 @@ type growth struct {
 	partials   []binSums
 	merges     []merge
 	candidates []kernels.Candidate
+	scansLeft  []leafScan
 }
 
 // A node is a set of rows: a leaf, a leaf that has been split, or a child that a leaf would have.
@@ -36,6 +37,8 @@ type node struct {
 	groups          uint64
 	bounds          kernels.Bounds
 
+	// candidates holds each column's best while the node is searched.
+	candidates   []kernels.Candidate
 	best         kernels.Candidate
 	gain, middle float32
 	// children holds the inside and the outside of best, once the node is divided.
@@ -156,7 +159,7 @@ func (f *fit) listBuilds() {
 		}
 		if smaller.depth < f.MaxDepth {
 			smaller.slot = n.children[1].id / 2
-			f.builds = append(f.builds, build{smaller, smaller.slot, larger.slot})
+			f.builds = append(f.builds, build{smaller, larger})
 		}
 	}
 }

@@ -1,5 +1,7 @@
 package cpu
 
+import "podium/kernels"
+
 const (
 	// batchRows rows are summed for some lanes at a time, and stay cached for the remaining lanes.
 	batchRows = 2048
@@ -19,11 +21,8 @@ const (
 	cachedRows = 32_000
 )
 
-// A build sums one leaf's rows into a slot, and takes the sums out of another unless that is negative.
-type build struct {
-	leaf             *node
-	slot, parentSlot int
-}
+// A build sums one leaf's rows into its slot. A sibling's slot holds their parent's sums, out of which they are taken.
+type build struct{ leaf, sibling *node }
 
 // A histogramTask is one build's work on some panels of a slab and a pack of planes, for some chunks.
 type histogramTask struct {
@@ -43,22 +42,29 @@ func (f *fit) Histograms(step, tile int) {
 		builds = nil
 		for slot, leaf := range f.tile(step, tile) {
 			leaf.slot = slot
-			builds = append(builds, build{leaf, slot, -1})
+			builds = append(builds, build{leaf: leaf})
 		}
 	}
-	if len(builds) == 0 {
-		return
-	}
 	cells := f.listHistogramTasks(builds)
-	f.share(cells/2, len(f.tasks), func(m, i int) {
-		f.sumRows(&f.members[m], &f.tasks[i])
-		f.cumulate(&f.members[m], &f.tasks[i])
+	scans := f.Policy != kernels.Symmetric && f.planScans(step, f.tile(step, tile))
+	f.share(cells/2, len(f.tasks), func(member, i int) {
+		m, t := &f.members[member], &f.tasks[i]
+		f.sumRows(m, t)
+		f.cumulate(m, t)
+		if scans && t.partial == nil {
+			for scan := range t.scans {
+				f.scanLeaf(m, step, scan)
+			}
+		}
 	})
 	f.mergeParts()
 }
 
 // listHistogramTasks lists the tasks panel by panel, so that a thread keeps to its own. It returns their cells.
 func (f *fit) listHistogramTasks(builds []build) (cells int) {
+	if f.tasks, f.partials = f.tasks[:0], f.partials[:0]; len(builds) == 0 {
+		return 0
+	}
 	rows := 0
 	for _, b := range builds {
 		rows += b.leaf.rows
@@ -79,7 +85,6 @@ func (f *fit) listHistogramTasks(builds []build) (cells int) {
 	// Builds of unequal size need shorter parts to come out even.
 	evenRows := rows*passes/(min(len(builds), 2)*threads+1) + 1
 
-	f.tasks, f.partials = f.tasks[:0], f.partials[:0]
 	for _, s := range f.slabs {
 		bins, together := s.panels[0].bins, together(s)
 		cells += (rows + 2*len(builds)*bins) * len(s.panels) * panelLanes * f.packs()
@@ -176,10 +181,10 @@ func (f *fit) packPlanes(pack int) (first, n int) {
 // targets returns where a task's sums for a panel belong, and the parent's that they come out of, if any.
 func (f *fit) targets(t *histogramTask, p *panel) (sums, parent []binSums) {
 	first, n := f.packPlanes(t.pack)
-	if t.parentSlot >= 0 {
-		parent = f.histogram(t.parentSlot, p)[first*(p.bins+1):][:n*(p.bins+1)]
+	if t.sibling != nil {
+		parent = f.histogram(t.sibling.slot, p)[first*(p.bins+1):][:n*(p.bins+1)]
 	}
-	return f.histogram(t.slot, p)[first*(p.bins+1):][:n*(p.bins+1)], parent
+	return f.histogram(t.leaf.slot, p)[first*(p.bins+1):][:n*(p.bins+1)], parent
 }
 
 func (f *fit) partialSums(t *histogramTask, p *panel) []binSums {

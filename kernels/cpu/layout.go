@@ -42,9 +42,9 @@ func (s *slab) setLanes(lanes int) {
 
 // A panel is up to eight columns of a slab, which are scanned together.
 type panel struct {
-	columns []int32
-	bins    int
-	offset  int // in a plane's bins; each panel has one more, for the leaf's total
+	columns     []int32
+	index, bins int
+	offset      int // in a plane's bins; each panel has one more, for the leaf's total
 	// start and laneCells place its lanes in a member's histogram.
 	start, laneCells int
 	// ordered has all bits set in the lanes whose sums run on from bin to bin.
@@ -131,7 +131,7 @@ func (f *fit) interleave(s *slab, span rowRange) {
 }
 
 func (f *fit) addPanel(s *slab, columns []int32, laneCells int) {
-	p := &panel{columns: columns, bins: f.Columns[columns[0]].Bins, offset: f.slotBins, start: s.cells, laneCells: laneCells}
+	p := &panel{columns: columns, index: len(f.panels), bins: f.Columns[columns[0]].Bins, offset: f.slotBins, start: s.cells, laneCells: laneCells}
 	for lane, c := range columns {
 		column := &f.Columns[c]
 		f.homes[c] = home{p, lane}

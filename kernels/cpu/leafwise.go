@@ -51,14 +51,19 @@ func (f *fit) splitBestLeaf() {
 		f.divideAhead()
 	}
 
-	// Noise and a node's columns are drawn by step and leaf number, so with those a search waits for its turn.
-	if f.rules.Noise > 0 || f.NodeColumns < f.LevelColumns {
+	if f.searchesInTurn() {
 		f.searchChildren(best)
 		return
 	}
 	for _, n := range f.dividing {
 		f.searchChildren(n)
 	}
+}
+
+// searchesInTurn reports whether a node that was divided ahead must wait for its split before its children
+// are searched, since noise and a node's columns are drawn by step and leaf number.
+func (f *fit) searchesInTurn() bool {
+	return f.spare > 0 && (f.rules.Noise > 0 || f.NodeColumns < f.LevelColumns)
 }
 
 func (f *fit) divideAhead() {

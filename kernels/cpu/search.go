@@ -23,39 +23,77 @@ func (f *fit) Search(step, tile int) {
 	}
 }
 
-func (f *fit) searchLeaves(step int, leaves []*node) {
-	best := f.candidateSpace(len(leaves) * len(f.panels) * panelLanes)
-	f.inTurns(f.scanTime(leaves), len(leaves)*len(f.panels), func(m, task int) {
-		leaf, p := leaves[task%len(leaves)], f.panels[task/len(leaves)]
-		i := task%len(leaves)*len(f.panels) + task/len(leaves)
-		for low := range p.tries {
-			if p.tries[low] != (laneMask{}) {
-				sums := f.members[m].gains[:p.bins]
-				clear(sums)
-				f.addGains(sums, p, low, step, leaf)
-				f.improve(best[i*panelLanes:], sums, p, low, f.site(step, leaf))
+// A leafScan is the search of one panel in one leaf.
+type leafScan struct {
+	leaf  *node
+	panel *panel
+}
+
+// planScans gives each leaf room for its columns' candidates, and lists the scans that Search will have to do.
+// A histogram task that has a leaf's whole sums scans them itself, while they are in its core's cache.
+func (f *fit) planScans(step int, leaves []*node) (inTasks bool) {
+	each := len(f.panels) * panelLanes
+	if n := each * len(leaves); n > len(f.candidates) {
+		f.candidates = allocate[kernels.Candidate](f, 2*n)
+	}
+	for i, leaf := range leaves {
+		leaf.candidates = f.candidates[i*each:][:each]
+	}
+	f.scansLeft = f.scansLeft[:0]
+	if !f.Subtracts(step) || f.packs() > 1 || f.searchesInTurn() {
+		for _, p := range f.panels {
+			for _, leaf := range leaves {
+				f.scansLeft = append(f.scansLeft, leafScan{leaf, p})
 			}
 		}
-	})
-	byLeaf := func(i int) []kernels.Candidate { return best[i*len(f.panels)*panelLanes:][:len(f.panels)*panelLanes] }
-	var doubtful []int
-	for i, leaf := range leaves {
-		if leaf.best = slices.Max(byLeaf(i)); leaf.best != 0 && f.countsLate() && !f.surelyEnoughRows(leaf.best, leaf) {
-			doubtful = append(doubtful, i)
+		return false
+	}
+	for i := range f.tasks {
+		if t := &f.tasks[i]; t.parts > 1 {
+			f.scansLeft = slices.AppendSeq(f.scansLeft, t.scans)
 		}
 	}
-	f.inTurns(4000*len(doubtful), len(doubtful), func(m, j int) {
-		i := doubtful[j]
-		leaves[i].best = f.bestWithEnoughRows(&f.members[m], byLeaf(i), step, leaves[i])
-	})
+	return true
+}
+
+func (t *histogramTask) scans(yield func(leafScan) bool) {
+	for _, p := range t.panels {
+		if !yield(leafScan{t.leaf, p}) || t.sibling != nil && !yield(leafScan{t.sibling, p}) {
+			return
+		}
+	}
+}
+
+func (f *fit) scanLeaf(m *member, step int, s leafScan) {
+	p := s.panel
+	best, sums := s.leaf.candidates[p.index*panelLanes:][:panelLanes], m.gains[:p.bins]
+	clear(best)
+	for low := range p.tries {
+		if p.tries[low] != (laneMask{}) {
+			clear(sums)
+			f.addGains(sums, p, low, step, s.leaf)
+			f.improve(best, sums, p, low, f.site(step, s.leaf))
+		}
+	}
+}
+
+func (f *fit) searchLeaves(step int, leaves []*node) {
+	f.inTurns(f.scanTime(len(f.scansLeft))/len(f.panels), len(f.scansLeft), func(m, i int) { f.scanLeaf(&f.members[m], step, f.scansLeft[i]) })
+	var doubtful []*node
+	for _, leaf := range leaves {
+		if leaf.best = slices.Max(leaf.candidates); leaf.best != 0 && f.countsLate() && !f.surelyEnoughRows(leaf.best, leaf) {
+			doubtful = append(doubtful, leaf)
+		}
+	}
+	f.inTurns(4000*len(doubtful), len(doubtful), func(m, i int) { doubtful[i].best = f.bestWithEnoughRows(&f.members[m], step, doubtful[i]) })
 }
 
 // searchLevel adds up each candidate's gains over the leaves, in their order, and after the last
 // tile gives every leaf the same best candidate.
 func (f *fit) searchLevel(step, tile int, leaves []*node) {
 	last := tile == f.Tiles(step)-1
-	best := f.candidateSpace(len(f.scans) * panelLanes)
-	f.inTurns(f.scanTime(leaves), len(f.scans), func(_, i int) {
+	best := make([]kernels.Candidate, len(f.scans)*panelLanes)
+	f.inTurns(f.scanTime(len(leaves)), len(f.scans), func(_, i int) {
 		p, low := f.scans[i].panel, f.scans[i].low
 		sums := f.levelGain[low*f.slotBins+p.offset:][:p.bins]
 		if tile == 0 {
@@ -74,13 +112,8 @@ func (f *fit) searchLevel(step, tile int, leaves []*node) {
 	}
 }
 
-// scanTime returns about how many nanoseconds it takes to search some leaves.
-func (f *fit) scanTime(leaves []*node) int { return 5 * len(leaves) * f.slotBins * f.planes }
-
-func (f *fit) candidateSpace(n int) []kernels.Candidate {
-	f.candidates = append(f.candidates[:0], make([]kernels.Candidate, n)...)
-	return f.candidates
-}
+// scanTime returns about how many nanoseconds it takes to search so many leaves.
+func (f *fit) scanTime(leaves int) int { return 5 * leaves * f.slotBins * f.planes }
 
 func (f *fit) site(step int, leaf *node) kernels.Site {
 	at := kernels.Site{Tree: f.treeNumber, Step: step, Leaf: leaf.number, Level: step}

@@ -27,6 +27,7 @@ const (
 	fewestSparse = 24
 	// A slab's places stay in the second-level cache, and its rows' exceptions mostly fit its lanes.
 	sparsePlaces   = 1 << 15
+	fewestPlaces   = 1 << 12
 	meanExceptions = 24
 )
 
@@ -73,13 +74,19 @@ func (f *fit) probes() int { return (f.TrainRows-1)/(f.TrainRows/sparseProbes+1)
 
 // addSparseSlabs takes columns with the most bins first.
 func (f *fit) addSparseSlabs(columns []int32) {
+	// Most leaves are small, so their work is in the bins, and only whole slabs can be shared out.
+	places := 0
+	for _, c := range columns {
+		places += f.Columns[c].Bins
+	}
+	mostPlaces := min(max(places/f.team.Size()*3/2, fewestPlaces), sparsePlaces) + reservedPlaces
 	for len(columns) > 0 {
 		s := &slab{cells: reservedPlaces, overflows: make([]overflow, f.trainChunks)}
 		counts, total := make([]int, f.probes()), 0
 		for len(columns) > 0 && total < meanExceptions*len(counts) {
 			members := columns[:min(panelLanes, len(columns))]
 			laneCells := (f.Columns[members[0]].Bins + widestCell - 1) &^ (widestCell - 1)
-			if s.cells+panelLanes*laneCells > sparsePlaces {
+			if s.cells+panelLanes*laneCells > mostPlaces {
 				break
 			}
 			f.addPanel(s, members, laneCells)
