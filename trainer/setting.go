@@ -27,6 +27,10 @@ type setting struct {
 }
 
 func (d *Dataset) newSetting(p params.Params) (*setting, error) {
+	// Several targets may spell their classes differently.
+	if _, err := p.ClassWeights.For(d.Classes, 1); err != nil {
+		return nil, fmt.Errorf("class_weights: %w", err)
+	}
 	s := new(setting)
 	var errs [4]error
 	s.columns, errs[0] = d.featureColumns(p)

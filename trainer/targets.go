@@ -37,7 +37,7 @@ func (d *Dataset) transformedTarget(p params.Params) ([]float64, error) {
 // rowWeights returns the weights of some rows, class weights included, or nil if all are equal.
 func (d *Dataset) rowWeights(p *params.Params, s *setting, train, rows []int32) []float64 {
 	weights := pick(s.weights, rows)
-	byClass, _ := p.ClassWeights.For(d.Classes, 1) // CheckParams has seen to the error
+	byClass, _ := p.ClassWeights.For(d.Classes, 1) // newSetting has seen to the error
 	switch {
 	case p.ScalePosWeight != 1:
 		byClass = []float64{1, p.ScalePosWeight}

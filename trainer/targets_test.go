@@ -87,6 +87,11 @@ func TestTargetsThatShareNoTaskAreRefused(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", targets, err, want)
 		}
 	}
+	data := must(NewDataset(rows, Spec{Targets: []string{"down", "up"}}))
+	_, err := data.Fit(t.Context(), must(data.Holdout(0, 0)), optionsOf(map[string]any{"class_weights": "yes:3", "iterations": 1}))
+	if err == nil || !strings.Contains(err.Error(), `target "up": class_weights`) {
+		t.Errorf("weights for a class that one target lacks gave %v", err)
+	}
 }
 
 func TestAFitResumesFromAnyOfItsCheckpoints(t *testing.T) {

@@ -27,7 +27,7 @@ func TestSaveAndLoad(t *testing.T) {
 	constant.Members[0].Trees, constant.Thresholds = nil, []float64{0.5}
 	dated := example()
 	dated.Members[0].Encoder.DateOrders = dayFirst
-	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline(), constant, dated} {
+	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline(), constant, dated, Join(example(), dated)} {
 		file := saved(t, m)
 		loaded, err := Load(bytes.NewReader(file))
 		if err != nil {
@@ -72,6 +72,8 @@ func TestLoadRefusesMalformedModels(t *testing.T) {
 		"few values":    func(_ *Model, member *Member) { member.Trees[0].Values = nil },
 		"NaN value":     func(_ *Model, member *Member) { member.Trees[0].Values[0] = math.NaN() },
 		"no classes":    func(m *Model, _ *Member) { m.Task, m.Link = metric.Multiclass, Softmax },
+		"one part":      func(m *Model, _ *Member) { *m = Model{Task: m.Task, Parts: []*Model{example()}} },
+		"mixed parts":   func(m *Model, _ *Member) { *m = *Join(example(), multiclassExample()) },
 		"no members":    func(m *Model, _ *Member) { m.Members = nil },
 	} {
 		m := example()
@@ -84,7 +86,7 @@ func TestLoadRefusesMalformedModels(t *testing.T) {
 
 // FuzzLoad gets past the checksum, and puts any model that loads to every use.
 func FuzzLoad(f *testing.F) {
-	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline(), linearExample()} {
+	for _, m := range []*Model{example(), multiclassExample(), averageWithBaseline(), linearExample(), Join(example(), example())} {
 		file := saved(f, m)
 		f.Add(file[:len(file)-sha256.Size])
 	}
