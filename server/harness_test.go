@@ -22,6 +22,7 @@ import (
 	"podium/server"
 	"podium/server/api"
 	"podium/server/client"
+	"podium/server/reader"
 	"podium/server/runner"
 	"podium/store"
 	"podium/store/storetest"
@@ -32,6 +33,12 @@ const patience = 2 * time.Minute
 
 // TestMain makes the test program its servers' worker, since a server starts its own executable.
 func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == reader.Command {
+		if err := reader.Serve(); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	if len(os.Args) < 2 || os.Args[1] != "worker" {
 		slog.SetLogLoggerLevel(slog.LevelError)
 		os.Exit(m.Run())

@@ -21,6 +21,7 @@ const namedFiles = `SELECT output AS hash FROM jobs
 	UNION ALL SELECT hash FROM artifacts
 	UNION ALL SELECT hash FROM submissions
 	UNION ALL SELECT hash FROM fold_schemes
+	UNION ALL SELECT hash FROM data_files
 	UNION ALL SELECT hash FROM competition_files`
 
 // fileFolder holds each file once, under the SHA-256 of its content.
