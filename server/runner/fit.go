@@ -30,6 +30,9 @@ func (j *job) fit(ctx context.Context) (*product, error) {
 	j.heartbeat.Curve.Name = options.Params.EvalMetric
 	j.mutex.Unlock()
 
+	if err := j.useCheckpoints(ctx, &options); err != nil {
+		return nil, err
+	}
 	var fit *trainer.Fit
 	if j.Kind == store.RefitJob {
 		fit, err = j.refit(ctx, in.dataset, options)

@@ -3,9 +3,7 @@ package runner
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"podium/server/setup"
@@ -114,15 +112,11 @@ func (j *job) splits(ctx context.Context, hash string, rows int) ([]folds.Split,
 // table fetches and reads the file with a hash, unless the cache has it as read with the same settings.
 func (j *job) table(ctx context.Context, name, hash, settings string, read func(path, name string) (*table.Table, error)) (*table.Table, error) {
 	return cached(j.lease, name+hash+settings, func() (*table.Table, int64, error) {
-		file, err := os.CreateTemp("", "table")
+		path, err := j.server.Fetch(ctx, hash)
 		if err != nil {
 			return nil, 0, err
 		}
-		defer os.Remove(file.Name())
-		if err := errors.Join(j.server.Download(ctx, "/files/"+hash, file), file.Close()); err != nil {
-			return nil, 0, err
-		}
-		t, err := read(file.Name(), name)
+		t, err := read(path, name)
 		if err != nil {
 			return nil, 0, err
 		}
