@@ -31,6 +31,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Serve the dashboard:",
 		newServeCommand(),
 		newWorkerCommand(),
+		newReadCommand(),
 	)
 	addGroup(root, "Work on a server's competitions:",
 		newImportCommand(),
