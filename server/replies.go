@@ -85,8 +85,12 @@ func withStatus(err error) huma.StatusError {
 		status = http.StatusConflict
 	case errors.As(err, new(*http.MaxBytesError)):
 		return errUploadTooLarge()
+	case store.DiskFull(err):
+		return newError(http.StatusInsufficientStorage, "the server's disk is full, and nothing was changed; empty the trash or free some space")
 	case errors.As(err, new(setup.Refusal)):
 		status = http.StatusUnprocessableEntity
+	case store.Unavailable(err):
+		return newError(http.StatusServiceUnavailable, "the database cannot be reached just now; try again")
 	case !errors.Is(err, context.Canceled):
 		slog.Error("a request failed", "error", err)
 	}

@@ -333,16 +333,18 @@ func (s *Store) CancelRun(ctx context.Context, id int64) error {
 	})
 }
 
-// stopRun ends a run early, and drops the work that it had done.
+// stopRun ends a run early. A failed one keeps the work that it had done, for RetryRun.
 func (tx *transaction) stopRun(id int64, state State, cause string) error {
 	unfinished := func() *gorm.DB { return tx.Model(&Job{}).Where("run_id = ? AND state IN ?", id, activeStates) }
-	return errors.Join(
+	err := errors.Join(
 		tx.dequeue(unfinished().Select("id")),
 		unfinished().Update("state", Cancelled).Error,
-		tx.dropOutputs(id, 0),
-		tx.dropMemberFiles(id),
 		tx.Model(&Run{ID: id}).Updates(map[string]any{"state": state, "error": cause, "finished_at": now()}).Error,
 	)
+	if err != nil || state == Failed {
+		return err
+	}
+	return errors.Join(tx.dropOutputs(id, 0), tx.dropMemberFiles(id))
 }
 
 // DeleteRun moves a run in any state to the trash.
@@ -353,7 +355,7 @@ func (tx *transaction) deleteRuns(runs any) error {
 	models := tx.Table("logged_models").Select("id").Where("run_id IN (?)", runs)
 	return errors.Join(
 		tx.release("SELECT hash FROM run_files WHERE run_id IN (?) UNION SELECT output FROM jobs WHERE run_id IN (?)", runs, runs),
-		tx.release("SELECT hash FROM artifacts WHERE run_id IN (?)", runs),
+		tx.release("SELECT hash FROM artifacts WHERE run_id IN (?) UNION SELECT checkpoint_hash FROM jobs WHERE run_id IN (?)", runs, runs),
 		tx.releaseModels(models),
 		tx.dropEntries(TrashedModel, models),
 		tx.dropEntries(TrashedRun, runs),

@@ -119,13 +119,17 @@ func invalid(format string, arguments ...any) *refusal {
 	return &refusal{http.StatusBadRequest, "INVALID_PARAMETER_VALUE", fmt.Sprintf(format, arguments...)}
 }
 
-// fail answers with an error. The client sends a request again after status 500, and after no other that is used here.
+// fail answers with an error. The client sends a request again after status 500 or 503, and after no other that is used here.
 func fail(c *gin.Context, err error) {
 	answer, worded := errors.AsType[*refusal](err)
 	switch {
 	case worded:
 	case errors.Is(err, store.ErrNotFound):
 		answer = &refusal{http.StatusNotFound, "RESOURCE_DOES_NOT_EXIST", err.Error()}
+	case store.DiskFull(err):
+		answer = &refusal{http.StatusInsufficientStorage, "RESOURCE_EXHAUSTED", "the server's disk is full; empty its trash or free some space"}
+	case store.Unavailable(err):
+		answer = &refusal{http.StatusServiceUnavailable, "TEMPORARILY_UNAVAILABLE", "the database cannot be reached just now"}
 	case errors.As(err, new(store.Conflict)), errors.As(err, new(setup.Refusal)):
 		answer = invalid("%v", err)
 	default:

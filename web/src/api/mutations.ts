@@ -10,11 +10,6 @@ export function useChange<Input, Output>(mutationFn: (input: Input) => Promise<O
   return useMutation({ mutationFn, onSettled: () => queryClient.invalidateQueries() });
 }
 
-/** Deletes what the page shows, so only the list that is shown next is fetched again. */
-function useRemoval<Input>(list: string, mutationFn: (input: Input) => Promise<unknown>) {
-  return useMutation({ mutationFn, onSettled: () => queryClient.invalidateQueries({ queryKey: [list] }) });
-}
-
 /** Makes a competition of the files, or adds them to one. */
 export function useUpload(competitionId?: number) {
   const [progress, setProgress] = useState(0);
@@ -37,13 +32,8 @@ export const useCreateSample = () => useChange(() => send(client.POST("/competit
 export const useChangeCompetition = (id: number) =>
   useChange((body: CompetitionChange) => send(client.PATCH("/competitions/{id}", { ...byId(id), body })));
 
-export const useDeleteCompetition = () =>
-  useRemoval("competitions", (id: number) => send(client.DELETE("/competitions/{id}", byId(id))));
-
 export const useCreateFoldScheme = (id: number) =>
   useChange((body: NewFoldScheme) => send(client.POST("/competitions/{id}/fold-schemes", { ...byId(id), body })));
-
-export const useDeleteFoldScheme = () => useChange((id: number) => send(client.DELETE("/fold-schemes/{id}", byId(id))));
 
 export const useCreateRuns = (id: number) =>
   useChange((body: NewRuns) => send(client.POST("/competitions/{id}/runs", { ...byId(id), body })));

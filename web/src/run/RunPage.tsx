@@ -6,6 +6,7 @@ import { methods } from "../blend/methods";
 import { formatCount, formatSeconds, formatTime, none } from "../lib/format";
 import { clonePath, competitionPath, runPath } from "../lib/paths";
 import { FinishRun, LoggedNotices } from "../logged/LoggedNotices";
+import { AdjustRun } from "../recipes/AdjustRun";
 import { Fingerprint } from "../runs/Fingerprint";
 import { EditMarks, StarButton, Tags } from "../runs/Marks";
 import { Progress } from "../runs/Outcome";
@@ -32,6 +33,7 @@ const trainedTabs = {
   "": "Overview",
   "/features": "Bins and borders",
   "/explain": "Explanations",
+  "/columns": "Columns",
   "/parameters": "Parameters",
   "/log": "Log",
 };
@@ -97,6 +99,7 @@ function RunView({ run }: { run: RunDetail }) {
           Clone
         </LinkButton>
       )}
+      {run.downloads.includes("oof") && run.state === "finished" && <AdjustRun run={run} />}
       {run.downloads.includes("submission") && run.state === "finished" && <MakeSubmission run={run} />}
       {run.downloads.includes("submission") && (
         <SubmissionButton run={run} variant="primary">

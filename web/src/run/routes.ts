@@ -1,4 +1,5 @@
 import { ArtifactsTab } from "../logged/ArtifactsTab";
+import { ColumnsTab } from "../recipes/ColumnsTab";
 import { ExplainTab } from "./ExplainTab";
 import { FeaturesTab } from "./FeaturesTab";
 import { LogTab } from "./LogTab";
@@ -9,6 +10,7 @@ export const runTabs = [
   { index: true, Component: OverviewTab },
   { path: "features", Component: FeaturesTab },
   { path: "explain", Component: ExplainTab },
+  { path: "columns", Component: ColumnsTab },
   { path: "artifacts", Component: ArtifactsTab },
   { path: "parameters", Component: ParametersTab },
   { path: "log", Component: LogTab },
