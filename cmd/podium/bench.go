@@ -40,7 +40,7 @@ The figures are kept for --device auto and the Devices page. Run it while the ma
 			if asJSON {
 				return printJSON(command, lab.Compare(reports))
 			}
-			return printComparison(command.OutOrStdout(), lab.Compare(reports))
+			return printStandings(command.OutOrStdout(), lab.Compare(reports))
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -61,7 +61,7 @@ func measureDevice(command *cobra.Command, info kernels.Info, threads int) (*lab
 	return report, report.Save()
 }
 
-func printComparison(w io.Writer, c lab.Comparison) error {
+func printStandings(w io.Writer, c lab.Standings) error {
 	out := tabwriter.NewWriter(w, 0, 0, 3, ' ', tabwriter.AlignRight)
 	// The last device has every series, as only a GPU has transfers.
 	for _, series := range c.Reports[len(c.Reports)-1].Series {

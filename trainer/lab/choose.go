@@ -12,8 +12,21 @@ import (
 // An Offer is a device that could take some work.
 type Offer struct {
 	Device kernels.Info
+	// Workers is the number of such devices that share work. Zero means one.
+	Workers int
 	// Starting and Waiting are the seconds before it would begin: to start the device, and for the work ahead.
 	Starting, Waiting float64
+}
+
+// Queue puts some work ahead of the next.
+func (o *Offer) Queue(work Work) {
+	seconds, _ := o.seconds(work)
+	o.Waiting += seconds
+}
+
+func (o *Offer) seconds(work Work) (seconds float64, measured bool) {
+	seconds, measured = Seconds(o.Device, work)
+	return seconds / float64(max(o.Workers, 1)), measured
 }
 
 // Choose returns the offer that will finish first, and a sentence that says why. Of equal ones it takes the earliest.
@@ -23,7 +36,7 @@ func Choose(offers []Offer, work Work) (index int, reason string) {
 	}
 	totals, phrases, allMeasured := make([]float64, len(offers)), make([]string, len(offers)), true
 	for i, offer := range offers {
-		seconds, measured := Seconds(offer.Device, work)
+		seconds, measured := offer.seconds(work)
 		totals[i], allMeasured = offer.Starting+offer.Waiting+seconds, allMeasured && measured
 		phrases[i] = fmt.Sprintf("%s in about %s", offer.Device.ID, duration(totals[i]))
 		if offer.Waiting > 0 {
@@ -42,7 +55,7 @@ func Choose(offers []Offer, work Work) (index int, reason string) {
 		basis = "by typical speeds, until `podium bench` or the Devices page measures them"
 	}
 	first := strings.Replace(phrases[order[0]], " in ", " should finish first, in ", 1)
-	return order[0], fmt.Sprintf("%s, and %s, %s.", first, phrases[order[1]], basis)
+	return order[0], fmt.Sprintf("%s, against %s, %s.", first, phrases[order[1]], basis)
 }
 
 func duration(seconds float64) string {

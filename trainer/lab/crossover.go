@@ -13,15 +13,15 @@ type Crossover struct {
 	WithTransfer int    `json:"with_transfer"`
 }
 
-// A Comparison is some devices' reports, and where each GPU overtakes the first CPU.
-type Comparison struct {
+// Standings are some devices' reports, and where each GPU overtakes the first CPU.
+type Standings struct {
 	Reports    []*Report   `json:"reports"`
 	Crossovers []Crossover `json:"crossovers"`
 }
 
 // Compare finds the crossovers.
-func Compare(reports []*Report) Comparison {
-	c := Comparison{Reports: reports, Crossovers: []Crossover{}}
+func Compare(reports []*Report) Standings {
+	c := Standings{Reports: reports, Crossovers: []Crossover{}}
 	cpu := slices.IndexFunc(reports, func(r *Report) bool { return r.Device.Kind == "cpu" })
 	if cpu < 0 {
 		return c
