@@ -80,7 +80,7 @@ func checkDevices(command *cobra.Command, all []kernels.Info, asJSON bool) error
 		return err
 	}
 
-	cases := append(check.Matrix(), check.Algorithms()...)
+	cases := check.All()
 	bar := newProgressBar("checking", int64(len(cases)))
 	report, err := check.Compare(command.Context(), usable, cases, func() { _ = bar.Add(1) })
 	_ = bar.Finish()

@@ -19,5 +19,5 @@ func companion() (string, error) {
 	if path, err := exec.LookPath(companionName); err == nil {
 		return path, nil
 	}
-	return "", errors.New(companionName + " is not beside podium or on PATH; with an NVIDIA GPU, run scripts/build and start bin/podium, otherwise use the cpu")
+	return "", errors.New(companionName + " is not beside podium or on PATH; with an NVIDIA GPU, take both from a release or from scripts/build, otherwise use the cpu")
 }

@@ -39,7 +39,7 @@ func gpus(ctx context.Context) ([]kernels.Info, error) {
 	var found []kernels.Info
 	for _, device := range listed {
 		if device.Version != version {
-			return nil, fmt.Errorf("%s is version %s and podium is %s; build both again with scripts/build", program, device.Version, version)
+			return nil, fmt.Errorf("%s is version %s and podium is %s; keep both from one release or one run of scripts/build", program, device.Version, version)
 		}
 		if device.Kind == "gpu" {
 			found = append(found, device.Info)

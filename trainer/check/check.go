@@ -25,6 +25,9 @@ type Case struct {
 	algorithm algorithm
 }
 
+// All lists the cases of training, and then those of the other algorithms.
+func All() []Case { return append(Matrix(), Algorithms()...) }
+
 type settings = map[string]any
 
 // Fingerprints trains the case on each device, and returns the models' fingerprints.

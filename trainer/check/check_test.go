@@ -50,8 +50,8 @@ func TestEveryParameterChangesTheModel(t *testing.T) {
 // The hash is what `podium devices --check` printed on an H100 for this version. A change that
 // alters models needs a new version in kernels/devices, and a new hash from a GPU.
 func TestModelsAreThoseOfThisVersion(t *testing.T) {
-	want := map[string]string{"0.1.0": "4459195132905fcc56421b3b1514a6c67275cb5b0d89609e4ee7483f29ea9bb1"}[devices.Version()]
-	report, err := compare(t.Context(), []kernels.Device{cpu.New(3)}, Matrix(), func() {})
+	want := map[string]string{"0.2.0": "de55c9c7a282551dab8a2d9f513f46511d739a2200eb7f4ad40b7daa65f5f9a9"}[devices.Version()]
+	report, err := compare(t.Context(), []kernels.Device{cpu.New(3)}, All(), func() {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -87,7 +87,7 @@ func (b Boosting) seconds(r *Report) float64 {
 	if r.Device.Kind == "gpu" {
 		tree += points[0].Seconds * (steps/boostedDepth - 1) // each step has its launches
 	} else if likeRows < 0 {
-		tree *= 1 + likeRows/searchRows
+		tree *= 1 + 0.75*likeRows/searchRows // a quarter of the shortest tree is fixed cost
 	}
 	transfer := at(points, rows*width, func(p Point) float64 { return p.WithTransfer - p.Seconds })
 	return float64(b.Fits*p.SeedCount) * (transfer + b.rounds()*trees*tree/reportedRounds)
@@ -95,7 +95,7 @@ func (b Boosting) seconds(r *Report) float64 {
 
 // rounds guesses where early stopping ends: later on longer tables.
 func (b Boosting) rounds() float64 {
-	p, guess := b.Params, min(max(12*math.Sqrt(float64(b.Rows)), 300), 5000)
+	p, guess := b.Params, min(max(12*math.Sqrt(float64(b.Rows)), 800), 5000)
 	switch {
 	case !p.IsSet("iterations"):
 		return guess

@@ -9,21 +9,24 @@ import (
 	"podium/kernels/devices"
 )
 
-// A GPU takes about these seconds to start: in this process, and in another that must load the driver first.
+// A GPU costs a command about these seconds: to ask the driver in another process what it has, to load the
+// driver in podium-cuda, and to open and close the device.
 const (
-	openSeconds     = 0.3
-	handOverSeconds = 0.6
+	askingSeconds  = 0.2
+	loadingSeconds = 0.2
+	openingSeconds = 0.2
 )
 
 // ChooseHere is Choose for a command that would have to start one of this machine's devices.
 func ChooseHere(ctx context.Context, threads int, work Work) (kernels.Info, string) {
-	offers, starting := []Offer{{Device: cpu.New(threads).Info()}}, openSeconds
-	if !devices.Native(kernels.Info{Kind: "gpu"}) {
-		starting = handOverSeconds
-	}
-	// Even asking the driver what it has takes a good part of that.
-	if seconds, _ := Seconds(offers[0].Device, work); seconds < starting {
-		return offers[0].Device, fmt.Sprintf("cpu should finish in about %s, sooner than a GPU starts.", duration(seconds))
+	offers, fastGPU := []Offer{{Device: cpu.New(threads).Info()}}, kernels.Info{Kind: "gpu"}
+	starting := openingSeconds
+	if !devices.Native(fastGPU) {
+		starting += loadingSeconds
+		own, _ := Seconds(offers[0].Device, work)
+		if _, err := devices.Program(fastGPU); err == nil && own < askingSeconds+starting+work.seconds(typical(fastGPU)) {
+			return offers[0].Device, fmt.Sprintf("cpu should finish in about %s, sooner than a GPU could start and do it.", duration(own))
+		}
 	}
 	for _, device := range devices.List(ctx)[1:] {
 		if device.Problem == "" {
