@@ -9,17 +9,18 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 import workloads
-from trainers import PEERS, Job, podium_command
+from trainers import PEERS, Job, add_podium_option, podium_command
 
 TREES = 10
 
 
-def peak_mebibytes(command: list[str]) -> int:
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+def peak_mebibytes(command: list[str], output: IO[bytes] | int = subprocess.DEVNULL) -> int:
+    process = subprocess.Popen(command, stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command} failed")
@@ -29,7 +30,7 @@ def peak_mebibytes(command: list[str]) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="+", choices=workloads.SHAPES)
-    parser.add_argument("--podium", type=Path, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
+    add_podium_option(parser)
     parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
     args = parser.parse_args()
 

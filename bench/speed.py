@@ -6,7 +6,6 @@ that peer's tree shape. Use taskset to choose the cores.
 """
 
 import argparse
-import os
 import statistics
 import tempfile
 import time
@@ -18,7 +17,7 @@ import numpy as np
 from sklearn.metrics import log_loss
 
 import workloads
-from trainers import PEERS, Job, run_podium
+from trainers import PEERS, Job, add_podium_option, run_podium, training_seconds
 
 
 @dataclass
@@ -60,7 +59,7 @@ def measure(name: str, args: argparse.Namespace, folder: Path) -> list[Result]:
         if shape not in ours:
             ours[shape] = run_podium(args.podium, folder, shape, job)
         phases, predictions = ours[shape]
-        own_seconds = phases["total"] - phases["read"] - phases["start"]
+        own_seconds = training_seconds(phases)
         r = Result(name, peer, seconds, loss, own_seconds, test_loss(table, predictions))
         figures = f"{r.seconds:.2f}\t{r.podium_seconds:.3f}\t{r.ratio:.1f}\t{r.loss:.4f}\t{r.podium_loss:.4f}"
         print(name, peer, figures, *(f"{phases[p]:.3f}" for p in ("bin", "transfer", "boost")), sep="\t", flush=True)
@@ -85,7 +84,7 @@ def main() -> None:
     parser.add_argument("device", choices=["cpu", "gpu"])
     parser.add_argument("trees", type=int)
     parser.add_argument("workloads", nargs="+", choices=workloads.SHAPES)
-    parser.add_argument("--podium", type=os.path.abspath, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
+    add_podium_option(parser)
     parser.add_argument("--only", help="peers, with commas; by default all that run on the device")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
