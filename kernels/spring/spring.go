@@ -18,7 +18,7 @@ import (
 	"podium/kernels/vector"
 )
 
-// MaxPoints bounds the work, which grows with the square of the points.
+// MaxPoints bounds the work and the device's memory, which grow with the square of the points.
 const MaxPoints = 20_000
 
 const defaultStarts = 4

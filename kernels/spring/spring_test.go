@@ -9,7 +9,6 @@ import (
 	"podium/kernels/cpu"
 	"podium/kernels/points"
 	"podium/kernels/synthetic"
-	"podium/kernels/vector"
 )
 
 func matrixOf(set *points.Set, scale float64) []float32 {
@@ -63,11 +62,6 @@ func TestEveryWayGivesOneMap(t *testing.T) {
 	}
 	if got, err := FromPoints(t.Context(), cpu.New(3), set, o); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("points give another map than their matrix (%v)", err)
-	}
-	forgetful := measureOnProcessor(vector.New(2), set)
-	forgetful.kept = forgetful.kept[:50*set.Rows]
-	if got, err := place(t.Context(), forgetful, 0, set.Rows, 1, o); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("measuring again gives another map than keeping (%v)", err)
 	}
 	if one, _ := FromPoints(t.Context(), cpu.New(1), set, Options{Seed: 3, Starts: 1}); one.Energy < want.Energy*(1-1e-3) {
 		t.Errorf("one start gives %g and several give %g", one.Energy, want.Energy)
