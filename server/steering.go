@@ -19,8 +19,8 @@ const (
 	steeringInterval = 100 * time.Millisecond
 	// A restart gives back at most clockSeconds of a sweep's time.
 	clockSeconds = 1
-	// Two trials a device keep it busy while one of them is assembled.
-	trialsPerDevice = 2
+	// Two trials a worker keep it busy while one of them is assembled.
+	trialsPerWorker = 2
 	// A search gives up if this many runs fail before any completes.
 	mostFailures = 5
 )
@@ -50,6 +50,10 @@ func (s *server) steerSweeps(ctx context.Context) {
 			tick = time.After(steeringInterval)
 			if cause := helms[id].steer(ctx, id); cause != nil && ctx.Err() == nil {
 				delete(helms, id)
+				if store.Unavailable(cause) {
+					// The sweep goes on from its records once the database is back.
+					continue
+				}
 				// A sweep that was cancelled or deleted meanwhile refuses this too, which is no fault.
 				failure := s.store.EndSweep(ctx, id, store.Failed, cause.Error())
 				if !errors.Is(failure, store.ErrNotFound) && !errors.As(failure, new(store.Conflict)) {
@@ -58,7 +62,9 @@ func (s *server) steerSweeps(ctx context.Context) {
 			}
 		}
 		if err != nil && ctx.Err() == nil {
-			slog.Error("could not steer the sweeps", "error", err)
+			if !store.Unavailable(err) {
+				slog.Error("could not steer the sweeps", "error", err)
+			}
 			tick = time.After(time.Second)
 		}
 		select {
@@ -140,12 +146,15 @@ func (h *helm) onlyFails() bool {
 	return failures >= mostFailures
 }
 
-// idlestDevice returns the device with the fewest of the sweep's trials, and whether it has room for another.
+// idlestDevice returns the device whose workers have room for the most trials, and whether that is any.
 func (h *helm) idlestDevice() (device string, free bool) {
-	load := map[string]int{}
-	for _, trial := range runningTrials(h.sweep) {
-		load[trial.Device]++
+	room := map[string]int{}
+	for _, device := range h.sweep.Settings.Devices {
+		room[device] = trialsPerWorker * h.workers.Count(device)
 	}
-	device = slices.MinFunc(h.sweep.Settings.Devices, func(a, b string) int { return load[a] - load[b] })
-	return device, load[device] < trialsPerDevice
+	for _, trial := range runningTrials(h.sweep) {
+		room[trial.Device]--
+	}
+	device = slices.MaxFunc(h.sweep.Settings.Devices, func(a, b string) int { return room[a] - room[b] })
+	return device, room[device] > 0
 }

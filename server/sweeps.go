@@ -38,10 +38,8 @@ func (s *server) startSearch(ctx context.Context, input *withBody[api.NewSweep])
 	settings := input.Body.SweepSettings
 	settings.Method, settings.Window = cmp.Or(settings.Method, tune.TPE), cmp.Or(settings.Window, defaultWindow)
 	if len(settings.Devices) == 0 {
-		for _, device := range s.workers.Devices() {
-			if device.Problem == "" {
-				settings.Devices = append(settings.Devices, device.ID)
-			}
+		for _, device := range s.workers.Pools() {
+			settings.Devices = append(settings.Devices, device.ID)
 		}
 	}
 	sweep := &store.Sweep{CompetitionID: input.ID, Kind: store.SearchSweep, Name: input.Body.Name, Settings: settings}
