@@ -95,3 +95,19 @@ func (f *Fitted) Apply(ctx context.Context, t *table.Table, options Options) ([]
 	e := evaluation{Recipe: f.recipe, Options: options, ctx: ctx, table: t, values: map[string]*table.Column{}, states: f.stored.States}
 	return e.made(f.stored.Names)
 }
+
+// Make learns from all of a training table, and returns the recipe's columns for that table or for another.
+func (r *Recipe) Make(ctx context.Context, train *table.Table, target string, rows *table.Table) (*table.Table, error) {
+	prepared, err := r.Prepare(ctx, train, Schema{Kinds: KindsOf(train), Target: target}, Options{})
+	if err != nil {
+		return nil, err
+	}
+	e := prepared.shared
+	e.train = rowsBelow(train.Rows)
+	columns, err := e.made(r.Names())
+	if err == nil && rows != train {
+		e.table, e.plan, e.values = rows, nil, map[string]*table.Column{}
+		columns, err = e.made(r.Names())
+	}
+	return &table.Table{Columns: columns, Rows: rows.Rows}, err
+}

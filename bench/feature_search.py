@@ -1,0 +1,64 @@
+"""Measures what the feature search gains on Kaggle-style data sets.
+
+    feature_search.py DATA_DIR [--sets adult,letter]
+
+DATA_DIR is as for accuracy.py, and each solution has a Usage column. For each set, a server searches from the default
+run, and then trains that run without and with the recipe. Prints Markdown: the search's own estimate, and the loss on
+the private rows of test, each as a change from the default run.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+import urllib.request
+from pathlib import Path
+
+import pandas as pd
+from autopilot import serve
+from real_sets import row, task_flags
+
+
+def measure(podium: str, folder: Path, scratch: Path, server: str) -> None:
+    task = json.loads((folder / "task.json").read_text())
+
+    def call(*arguments: object) -> str:
+        return subprocess.run([podium, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def private_loss(*flags: str) -> float:
+        run = json.loads(call("run", "set", "--device=cpu", "--wait", "--json", remote, *flags))
+        urllib.request.urlretrieve(f"{server}/api/v1/runs/{run['id']}/files/submission", scratch / "submission.csv")
+        solution = pd.read_csv(folder / "solution.csv.gz", dtype=str).set_index(task["id"]).query("Usage == 'Private'")
+        solution.drop(columns="Usage").to_csv(scratch / "solution.csv")
+        submission = pd.read_csv(scratch / "submission.csv", dtype=str).set_index(task["id"])
+        submission.loc[solution.index].to_csv(scratch / "submission.csv")
+        return float(call("score", scratch / "solution.csv", scratch / "submission.csv", "--metric", task["metric"]))
+
+    remote = f"--server={server}"
+    call("import", folder, "--name=set", f"--metric={task['metric']}", remote, *task_flags(task))
+    found = json.loads(call("features", "set", "--json", remote))
+    counts = folder.name, found["tried"], len(found["features"]), f"{found['after'] / found['before'] - 1:+.1%}"
+    if not found["features"]:
+        row(*counts, "", "", "the same run")
+        return
+    (scratch / "recipe").write_text(found["recipe"])
+    before, after = private_loss(), private_loss(f"--recipe={scratch / 'recipe'}")
+    row(*counts, f"{before:.5g}", f"{after:.5g}", f"{after / before - 1:+.1%}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data_dir", type=Path)
+    parser.add_argument("--sets", help="names with commas between (default all)")
+    parser.add_argument("--podium", default=str(Path(__file__).resolve().parents[1] / "bin" / "podium"))
+    args = parser.parse_args()
+    names = args.sets.split(",") if args.sets else sorted(p.parent.name for p in args.data_dir.glob("*/task.json"))
+    row("set", "candidates", "kept", "estimated", "private loss", "with the recipe", "change")
+    row(*["---"] * 7)
+    for name in names:
+        with tempfile.TemporaryDirectory() as scratch, serve([args.podium], Path(scratch, "data")) as server:
+            measure(args.podium, args.data_dir / name, Path(scratch), server)
+
+
+if __name__ == "__main__":
+    main()
