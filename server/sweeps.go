@@ -74,6 +74,13 @@ func (s *server) startSweep(ctx context.Context, sweep *store.Sweep, check func(
 	if err != nil {
 		return nil, err
 	}
+	if isAutomatic(settings.Devices) {
+		template.Device = devices[0]
+		if err := s.placeRuns(ctx, &template); err != nil {
+			return nil, err
+		}
+		devices[0] = template.Device
+	}
 	sweep.Name, sweep.Metric, settings.FoldScheme, settings.Devices = template.Name, template.Metric, template.FoldScheme.Name, nil
 	for _, device := range devices {
 		settings.Devices = append(settings.Devices, device.ID)
