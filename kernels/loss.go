@@ -112,7 +112,10 @@ func (s *LossSum) Add(loss, limit float32) {
 	if !(loss > 0) {
 		return
 	}
-	scaled := float32(min(loss, limit) * (1 << 8))
+	if loss > limit { // min also looks for NaN and -0, at twice the cost
+		loss = limit
+	}
+	scaled := float32(loss * (1 << 8))
 	coarse := int64(scaled)
 	s.Coarse += uint64(coarse)
 	s.Fine += uint64(int64((scaled - float32(coarse)) * (1 << 32)))

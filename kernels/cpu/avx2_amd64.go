@@ -21,6 +21,9 @@ func softmaxValuesAVX2(values *float32, scores *float32, target *float32, n int,
 func weighAVX2(to *float32, from *float32, weights *float32, n int, limit float32, units *[4]uint64)
 
 //go:noescape
+func addSizesAVX2(sizes *float32, gradients *float32, n int, floor float32, limit float32)
+
+//go:noescape
 func rowWeightsAVX2(sizes *float32, n int, counter uint32, threshold float32, ceiling float32)
 
 //go:noescape

@@ -503,6 +503,29 @@ DATA constant21<>+16(SB)/8, $0x41f0000000000000
 DATA constant21<>+24(SB)/8, $0x41f0000000000000
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
+// func addSizesAVX2(sizes *float32, gradients *float32, n int, floor float32, limit float32)
+// Requires: AVX
+TEXT ·addSizesAVX2(SB), NOSPLIT, $0-32
+	MOVQ         sizes+0(FP), AX
+	MOVQ         gradients+8(FP), CX
+	VBROADCASTSS floor+24(FP), Y0
+	VBROADCASTSS limit+28(FP), Y1
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+l12:
+	VADDPS  (AX)(BX*4), Y0, Y2
+	VMOVUPS (CX)(BX*4), Y3
+	VANDPS  constant14<>+0(SB), Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMINPS  Y1, Y2, Y2
+	VMOVUPS Y2, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, DX
+	JL      l12
+	VZEROUPPER
+	RET
+
 // func rowWeightsAVX2(sizes *float32, n int, counter uint32, threshold float32, ceiling float32)
 // Requires: AVX, AVX2
 TEXT ·rowWeightsAVX2(SB), NOSPLIT, $0-28
@@ -514,7 +537,7 @@ TEXT ·rowWeightsAVX2(SB), NOSPLIT, $0-28
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 
-l12:
+l13:
 	VPSRLD    $0x10, Y0, Y3
 	VXORPS    Y3, Y0, Y3
 	VPMULLD   constant23<>+0(SB), Y3, Y3
@@ -538,7 +561,7 @@ l12:
 	VMOVUPS   Y3, (AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, CX
-	JL        l12
+	JL        l13
 	VZEROUPPER
 	RET
 
@@ -591,7 +614,7 @@ TEXT ·roundAVX2(SB), NOSPLIT, $0-44
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l13:
+l14:
 	VPSRLD     $0x10, Y0, Y3
 	VXORPS     Y3, Y0, Y3
 	VPMULLD    constant23<>+0(SB), Y3, Y3
@@ -623,7 +646,7 @@ l13:
 	VMOVUPS    Y3, 32(AX)(SI*8)
 	ADDQ       $0x08, SI
 	CMPQ       SI, BX
-	JL         l13
+	JL         l14
 	VZEROUPPER
 	RET
 
@@ -652,7 +675,7 @@ TEXT ·addRows8x1AVX2(SB), NOSPLIT, $0-64
 	MOVQ n+32(FP), R8
 	XORQ R9, R9
 
-l14:
+l15:
 	MOVL       64(BX)(R9*4), R10
 	SHLXQ      DI, R10, R11
 	ADDQ       CX, R11
@@ -667,100 +690,100 @@ l14:
 	MOVBLZX    1(R11), R12
 	ADDQ       R10, 2112(AX)(R12*8)
 	CMPQ       SI, $0x02
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    2(R11), R12
 	ADDQ       R10, 4224(AX)(R12*8)
 	MOVBLZX    3(R11), R12
 	ADDQ       R10, 6336(AX)(R12*8)
 	CMPQ       SI, $0x04
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    4(R11), R12
 	ADDQ       R10, 8448(AX)(R12*8)
 	MOVBLZX    5(R11), R12
 	ADDQ       R10, 10560(AX)(R12*8)
 	CMPQ       SI, $0x06
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    6(R11), R12
 	ADDQ       R10, 12672(AX)(R12*8)
 	MOVBLZX    7(R11), R12
 	ADDQ       R10, 14784(AX)(R12*8)
 	CMPQ       SI, $0x08
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    8(R11), R12
 	ADDQ       R10, 16896(AX)(R12*8)
 	MOVBLZX    9(R11), R12
 	ADDQ       R10, 19008(AX)(R12*8)
 	CMPQ       SI, $0x0a
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    10(R11), R12
 	ADDQ       R10, 21120(AX)(R12*8)
 	MOVBLZX    11(R11), R12
 	ADDQ       R10, 23232(AX)(R12*8)
 	CMPQ       SI, $0x0c
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    12(R11), R12
 	ADDQ       R10, 25344(AX)(R12*8)
 	MOVBLZX    13(R11), R12
 	ADDQ       R10, 27456(AX)(R12*8)
 	CMPQ       SI, $0x0e
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    14(R11), R12
 	ADDQ       R10, 29568(AX)(R12*8)
 	MOVBLZX    15(R11), R12
 	ADDQ       R10, 31680(AX)(R12*8)
 	CMPQ       SI, $0x10
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    16(R11), R12
 	ADDQ       R10, 33792(AX)(R12*8)
 	MOVBLZX    17(R11), R12
 	ADDQ       R10, 35904(AX)(R12*8)
 	CMPQ       SI, $0x12
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    18(R11), R12
 	ADDQ       R10, 38016(AX)(R12*8)
 	MOVBLZX    19(R11), R12
 	ADDQ       R10, 40128(AX)(R12*8)
 	CMPQ       SI, $0x14
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    20(R11), R12
 	ADDQ       R10, 42240(AX)(R12*8)
 	MOVBLZX    21(R11), R12
 	ADDQ       R10, 44352(AX)(R12*8)
 	CMPQ       SI, $0x16
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    22(R11), R12
 	ADDQ       R10, 46464(AX)(R12*8)
 	MOVBLZX    23(R11), R12
 	ADDQ       R10, 48576(AX)(R12*8)
 	CMPQ       SI, $0x18
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    24(R11), R12
 	ADDQ       R10, 50688(AX)(R12*8)
 	MOVBLZX    25(R11), R12
 	ADDQ       R10, 52800(AX)(R12*8)
 	CMPQ       SI, $0x1a
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    26(R11), R12
 	ADDQ       R10, 54912(AX)(R12*8)
 	MOVBLZX    27(R11), R12
 	ADDQ       R10, 57024(AX)(R12*8)
 	CMPQ       SI, $0x1c
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    28(R11), R12
 	ADDQ       R10, 59136(AX)(R12*8)
 	MOVBLZX    29(R11), R12
 	ADDQ       R10, 61248(AX)(R12*8)
 	CMPQ       SI, $0x1e
-	JEQ        l15
+	JEQ        l16
 	MOVBLZX    30(R11), R12
 	ADDQ       R10, 63360(AX)(R12*8)
 	MOVBLZX    31(R11), R11
 	ADDQ       R10, 65472(AX)(R11*8)
 
-l15:
+l16:
 	ADDQ $0x01, R9
 	CMPQ R9, R8
-	JL   l14
+	JL   l15
 	VZEROUPPER
 	RET
 
@@ -777,7 +800,7 @@ TEXT ·addRows8x2AVX2(SB), NOSPLIT, $0-64
 	MOVQ n+32(FP), R8
 	XORQ R9, R9
 
-l16:
+l17:
 	MOVL       64(BX)(R9*4), R10
 	SHLXQ      DI, R10, R11
 	ADDQ       CX, R11
@@ -798,7 +821,7 @@ l16:
 	VPADDD     4224(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 4224(AX)(R10*8)
 	CMPQ       SI, $0x02
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    2(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     8448(AX)(R10*8), X0, X1
@@ -808,7 +831,7 @@ l16:
 	VPADDD     12672(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 12672(AX)(R10*8)
 	CMPQ       SI, $0x04
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    4(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     16896(AX)(R10*8), X0, X1
@@ -818,7 +841,7 @@ l16:
 	VPADDD     21120(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 21120(AX)(R10*8)
 	CMPQ       SI, $0x06
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    6(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     25344(AX)(R10*8), X0, X1
@@ -828,7 +851,7 @@ l16:
 	VPADDD     29568(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 29568(AX)(R10*8)
 	CMPQ       SI, $0x08
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    8(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     33792(AX)(R10*8), X0, X1
@@ -838,7 +861,7 @@ l16:
 	VPADDD     38016(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 38016(AX)(R10*8)
 	CMPQ       SI, $0x0a
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    10(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     42240(AX)(R10*8), X0, X1
@@ -848,7 +871,7 @@ l16:
 	VPADDD     46464(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 46464(AX)(R10*8)
 	CMPQ       SI, $0x0c
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    12(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     50688(AX)(R10*8), X0, X1
@@ -858,7 +881,7 @@ l16:
 	VPADDD     54912(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 54912(AX)(R10*8)
 	CMPQ       SI, $0x0e
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    14(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     59136(AX)(R10*8), X0, X1
@@ -868,7 +891,7 @@ l16:
 	VPADDD     63360(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 63360(AX)(R10*8)
 	CMPQ       SI, $0x10
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    16(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     67584(AX)(R10*8), X0, X1
@@ -878,7 +901,7 @@ l16:
 	VPADDD     71808(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 71808(AX)(R10*8)
 	CMPQ       SI, $0x12
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    18(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     76032(AX)(R10*8), X0, X1
@@ -888,7 +911,7 @@ l16:
 	VPADDD     80256(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 80256(AX)(R10*8)
 	CMPQ       SI, $0x14
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    20(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     84480(AX)(R10*8), X0, X1
@@ -898,7 +921,7 @@ l16:
 	VPADDD     88704(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 88704(AX)(R10*8)
 	CMPQ       SI, $0x16
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    22(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     92928(AX)(R10*8), X0, X1
@@ -908,7 +931,7 @@ l16:
 	VPADDD     97152(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 97152(AX)(R10*8)
 	CMPQ       SI, $0x18
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    24(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     101376(AX)(R10*8), X0, X1
@@ -918,7 +941,7 @@ l16:
 	VPADDD     105600(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 105600(AX)(R10*8)
 	CMPQ       SI, $0x1a
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    26(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     109824(AX)(R10*8), X0, X1
@@ -928,7 +951,7 @@ l16:
 	VPADDD     114048(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 114048(AX)(R10*8)
 	CMPQ       SI, $0x1c
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    28(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     118272(AX)(R10*8), X0, X1
@@ -938,7 +961,7 @@ l16:
 	VPADDD     122496(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 122496(AX)(R10*8)
 	CMPQ       SI, $0x1e
-	JEQ        l17
+	JEQ        l18
 	MOVBLZX    30(R11), R10
 	SHLQ       $0x01, R10
 	VPADDD     126720(AX)(R10*8), X0, X1
@@ -948,10 +971,10 @@ l16:
 	VPADDD     130944(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 130944(AX)(R10*8)
 
-l17:
+l18:
 	ADDQ $0x01, R9
 	CMPQ R9, R8
-	JL   l16
+	JL   l17
 	VZEROUPPER
 	RET
 
@@ -968,7 +991,7 @@ TEXT ·addRows8x4AVX2(SB), NOSPLIT, $0-64
 	MOVQ n+32(FP), R8
 	XORQ R9, R9
 
-l18:
+l19:
 	MOVL       64(BX)(R9*4), R10
 	SHLXQ      DI, R10, R11
 	ADDQ       CX, R11
@@ -989,7 +1012,7 @@ l18:
 	VPADDD     8448(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 8448(AX)(R10*8)
 	CMPQ       SI, $0x02
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    2(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     16896(AX)(R10*8), Y0, Y1
@@ -999,7 +1022,7 @@ l18:
 	VPADDD     25344(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 25344(AX)(R10*8)
 	CMPQ       SI, $0x04
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    4(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     33792(AX)(R10*8), Y0, Y1
@@ -1009,7 +1032,7 @@ l18:
 	VPADDD     42240(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 42240(AX)(R10*8)
 	CMPQ       SI, $0x06
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    6(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     50688(AX)(R10*8), Y0, Y1
@@ -1019,7 +1042,7 @@ l18:
 	VPADDD     59136(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 59136(AX)(R10*8)
 	CMPQ       SI, $0x08
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    8(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     67584(AX)(R10*8), Y0, Y1
@@ -1029,7 +1052,7 @@ l18:
 	VPADDD     76032(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 76032(AX)(R10*8)
 	CMPQ       SI, $0x0a
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    10(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     84480(AX)(R10*8), Y0, Y1
@@ -1039,7 +1062,7 @@ l18:
 	VPADDD     92928(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 92928(AX)(R10*8)
 	CMPQ       SI, $0x0c
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    12(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     101376(AX)(R10*8), Y0, Y1
@@ -1049,7 +1072,7 @@ l18:
 	VPADDD     109824(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 109824(AX)(R10*8)
 	CMPQ       SI, $0x0e
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    14(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     118272(AX)(R10*8), Y0, Y1
@@ -1059,7 +1082,7 @@ l18:
 	VPADDD     126720(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 126720(AX)(R10*8)
 	CMPQ       SI, $0x10
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    16(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     135168(AX)(R10*8), Y0, Y1
@@ -1069,7 +1092,7 @@ l18:
 	VPADDD     143616(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 143616(AX)(R10*8)
 	CMPQ       SI, $0x12
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    18(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     152064(AX)(R10*8), Y0, Y1
@@ -1079,7 +1102,7 @@ l18:
 	VPADDD     160512(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 160512(AX)(R10*8)
 	CMPQ       SI, $0x14
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    20(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     168960(AX)(R10*8), Y0, Y1
@@ -1089,7 +1112,7 @@ l18:
 	VPADDD     177408(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 177408(AX)(R10*8)
 	CMPQ       SI, $0x16
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    22(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     185856(AX)(R10*8), Y0, Y1
@@ -1099,7 +1122,7 @@ l18:
 	VPADDD     194304(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 194304(AX)(R10*8)
 	CMPQ       SI, $0x18
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    24(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     202752(AX)(R10*8), Y0, Y1
@@ -1109,7 +1132,7 @@ l18:
 	VPADDD     211200(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 211200(AX)(R10*8)
 	CMPQ       SI, $0x1a
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    26(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     219648(AX)(R10*8), Y0, Y1
@@ -1119,7 +1142,7 @@ l18:
 	VPADDD     228096(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 228096(AX)(R10*8)
 	CMPQ       SI, $0x1c
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    28(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     236544(AX)(R10*8), Y0, Y1
@@ -1129,7 +1152,7 @@ l18:
 	VPADDD     244992(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 244992(AX)(R10*8)
 	CMPQ       SI, $0x1e
-	JEQ        l19
+	JEQ        l20
 	MOVBLZX    30(R11), R10
 	SHLQ       $0x02, R10
 	VPADDD     253440(AX)(R10*8), Y0, Y1
@@ -1139,10 +1162,10 @@ l18:
 	VPADDD     261888(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 261888(AX)(R10*8)
 
-l19:
+l20:
 	ADDQ $0x01, R9
 	CMPQ R9, R8
-	JL   l18
+	JL   l19
 	VZEROUPPER
 	RET
 
@@ -1157,7 +1180,7 @@ TEXT ·partition8(SB), NOSPLIT, $0-56
 	MOVQ n+16(FP), R8
 	XORQ R9, R9
 
-l20:
+l21:
 	MOVQ    R9, R11
 	MOVL    (AX)(R9*4), R10
 	MOVBLZX (DX)(R10*1), R12
@@ -1169,7 +1192,7 @@ l20:
 	ADCQ    $0x00, DI
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JL      l20
+	JL      l21
 	MOVQ    DI, ret+48(FP)
 	RET
 
@@ -1186,7 +1209,7 @@ TEXT ·addRows16x1AVX2(SB), NOSPLIT, $0-64
 	MOVQ n+32(FP), R9
 	XORQ R10, R10
 
-l21:
+l22:
 	MOVL       64(BX)(R10*4), R11
 	SHLXQ      DI, R11, R12
 	ADDQ       CX, R12
@@ -1204,7 +1227,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x02
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    4(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1212,7 +1235,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x04
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    8(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1220,7 +1243,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x06
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    12(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1228,7 +1251,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x08
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    16(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1236,7 +1259,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x0a
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    20(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1244,7 +1267,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x0c
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    24(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1252,7 +1275,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x0e
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    28(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1260,7 +1283,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x10
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    32(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1268,7 +1291,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x12
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    36(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1276,7 +1299,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x14
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    40(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1284,7 +1307,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x16
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    44(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1292,7 +1315,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x18
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    48(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1300,7 +1323,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x1a
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    52(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1308,7 +1331,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x1c
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    56(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1316,7 +1339,7 @@ l21:
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
 	CMPQ       SI, $0x1e
-	JEQ        l22
+	JEQ        l23
 	MOVWLZX    60(R12), R14
 	ADDQ       R11, (R13)(R14*8)
 	ADDQ       R8, R13
@@ -1324,10 +1347,10 @@ l21:
 	ADDQ       R11, (R13)(R12*8)
 	ADDQ       R8, R13
 
-l22:
+l23:
 	ADDQ $0x01, R10
 	CMPQ R10, R9
-	JL   l21
+	JL   l22
 	VZEROUPPER
 	RET
 
@@ -1344,7 +1367,7 @@ TEXT ·addRows16x2AVX2(SB), NOSPLIT, $0-64
 	MOVQ n+32(FP), R9
 	XORQ R10, R10
 
-l23:
+l24:
 	MOVL       64(BX)(R10*4), R11
 	SHLXQ      DI, R11, R12
 	ADDQ       CX, R12
@@ -1368,7 +1391,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x02
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    4(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1380,7 +1403,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x04
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    8(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1392,7 +1415,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x06
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    12(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1404,7 +1427,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x08
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    16(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1416,7 +1439,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x0a
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    20(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1428,7 +1451,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x0c
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    24(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1440,7 +1463,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x0e
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    28(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1452,7 +1475,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x10
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    32(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1464,7 +1487,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x12
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    36(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1476,7 +1499,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x14
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    40(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1488,7 +1511,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x16
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    44(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1500,7 +1523,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x18
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    48(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1512,7 +1535,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x1a
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    52(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1524,7 +1547,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x1c
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    56(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1536,7 +1559,7 @@ l23:
 	VMOVDQU    X1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x1e
-	JEQ        l24
+	JEQ        l25
 	MOVWLZX    60(R12), R13
 	SHLQ       $0x01, R13
 	VPADDD     (R11)(R13*8), X0, X1
@@ -1548,10 +1571,10 @@ l23:
 	VMOVDQU    X1, (R11)(R12*8)
 	ADDQ       R8, R11
 
-l24:
+l25:
 	ADDQ $0x01, R10
 	CMPQ R10, R9
-	JL   l23
+	JL   l24
 	VZEROUPPER
 	RET
 
@@ -1568,7 +1591,7 @@ TEXT ·addRows16x4AVX2(SB), NOSPLIT, $0-64
 	MOVQ n+32(FP), R9
 	XORQ R10, R10
 
-l25:
+l26:
 	MOVL       64(BX)(R10*4), R11
 	SHLXQ      DI, R11, R12
 	ADDQ       CX, R12
@@ -1592,7 +1615,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x02
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    4(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1604,7 +1627,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x04
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    8(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1616,7 +1639,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x06
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    12(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1628,7 +1651,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x08
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    16(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1640,7 +1663,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x0a
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    20(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1652,7 +1675,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x0c
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    24(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1664,7 +1687,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x0e
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    28(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1676,7 +1699,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x10
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    32(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1688,7 +1711,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x12
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    36(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1700,7 +1723,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x14
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    40(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1712,7 +1735,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x16
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    44(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1724,7 +1747,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x18
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    48(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1736,7 +1759,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x1a
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    52(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1748,7 +1771,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x1c
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    56(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1760,7 +1783,7 @@ l25:
 	VMOVDQU    Y1, (R11)(R13*8)
 	ADDQ       R8, R11
 	CMPQ       SI, $0x1e
-	JEQ        l26
+	JEQ        l27
 	MOVWLZX    60(R12), R13
 	SHLQ       $0x02, R13
 	VPADDD     (R11)(R13*8), Y0, Y1
@@ -1772,10 +1795,10 @@ l25:
 	VMOVDQU    Y1, (R11)(R12*8)
 	ADDQ       R8, R11
 
-l26:
+l27:
 	ADDQ $0x01, R10
 	CMPQ R10, R9
-	JL   l25
+	JL   l26
 	VZEROUPPER
 	RET
 
@@ -1790,7 +1813,7 @@ TEXT ·partition16(SB), NOSPLIT, $0-56
 	MOVQ n+16(FP), R8
 	XORQ R9, R9
 
-l27:
+l28:
 	MOVQ    R9, R11
 	MOVL    (AX)(R9*4), R10
 	MOVWLZX (DX)(R10*2), R12
@@ -1802,7 +1825,7 @@ l27:
 	ADCQ    $0x00, DI
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JL      l27
+	JL      l28
 	MOVQ    DI, ret+48(FP)
 	RET
 
@@ -1824,7 +1847,7 @@ TEXT ·cumulateAVX2(SB), NOSPLIT, $0-48
 	MOVQ    bins+16(FP), R8
 	XORQ    R9, R9
 
-l28:
+l29:
 	VPBROADCASTQ (CX), Y5
 	VPBROADCASTQ (CX)(DX*1), Y6
 	VPBLENDD     $0x0c, Y6, Y5, Y5
@@ -1854,7 +1877,7 @@ l28:
 	ADDQ         BX, DI
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JL           l28
+	JL           l29
 	VMOVUPS      Y3, (AX)
 	VMOVUPS      Y4, 32(AX)
 	ADDQ         $0x40, AX
@@ -1870,14 +1893,14 @@ TEXT ·addSumsAVX2(SB), NOSPLIT, $0-28
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-l29:
+l30:
 	VMOVUPS (CX)(BX*4), Y1
 	VPSIGND Y0, Y1, Y1
 	VPADDD  (AX)(BX*4), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, DX
-	JL      l29
+	JL      l30
 	VZEROUPPER
 	RET
 
@@ -1889,11 +1912,11 @@ TEXT ·sumCellsAVX2(SB), NOSPLIT, $0-24
 	MOVQ   n+16(FP), CX
 	XORQ   DX, DX
 
-l30:
+l31:
 	VPADDD  (AX)(DX*4), Y0, Y0
 	ADDQ    $0x08, DX
 	CMPQ    DX, CX
-	JL      l30
+	JL      l31
 	MOVQ    sums+0(FP), AX
 	VMOVUPS Y0, (AX)
 	VZEROUPPER
@@ -1925,10 +1948,10 @@ TEXT ·addPlainGainsAVX2(SB), NOSPLIT, $0-52
 	VDIVPS       Y7, Y8, Y7
 	MOVL         minRows+48(FP), R8
 	CMPL         R8, $0x01
-	JG           l31
+	JG           l32
 	XORQ         SI, SI
 
-l32:
+l33:
 	VMOVUPS   (CX), Y8
 	VPSUBD    Y3, Y8, Y8
 	VPSUBD    Y8, Y4, Y9
@@ -1959,17 +1982,17 @@ l32:
 	ADDQ      $0x40, CX
 	ADDQ      $0x01, SI
 	CMPQ      SI, DX
-	JL        l32
+	JL        l33
 	VZEROUPPER
 	RET
 
-l31:
+l32:
 	VBROADCASTSS low+32(FP), Y8
 	VPMULLD      (DI), Y8, Y8
 	VMOVUPS      (DI)(SI*1), Y9
 	XORQ         SI, SI
 
-l33:
+l34:
 	VMOVUPS      (CX), Y10
 	VPSUBD       Y3, Y10, Y10
 	VPSUBD       Y10, Y4, Y11
@@ -2008,7 +2031,7 @@ l33:
 	ADDQ         $0x40, CX
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JL           l33
+	JL           l34
 	VZEROUPPER
 	RET
 
@@ -2033,7 +2056,7 @@ TEXT ·addGains0AVX2(SB), NOSPLIT, $0-60
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l34:
+l35:
 	VCVTDQ2PS (R10)(R8*1), Y6
 	VCVTDQ2PS 32(R10)(R8*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
@@ -2046,18 +2069,18 @@ l34:
 	ADDQ      R9, R10
 	ADDQ      $0x01, R11
 	CMPQ      R11, BX
-	JL        l34
+	JL        l35
 	XORQ      R10, R10
 	XORQ      R11, R11
 
-l35:
+l36:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l36:
+l37:
 	VMOVUPS      (R12)(R10*1), Y9
 	VMOVUPS      (R12)(R8*1), Y10
 	VPSUBD       Y9, Y10, Y10
@@ -2087,7 +2110,7 @@ l36:
 	ADDQ         R9, R12
 	ADDQ         $0x01, R13
 	CMPQ         R13, BX
-	JL           l36
+	JL           l37
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
@@ -2095,7 +2118,7 @@ l36:
 	VANDPS       Y7, Y9, Y7
 	VANDPS       (SI), Y7, Y7
 	CMPL         DI, $0x01
-	JLE          l37
+	JLE          l38
 	VBROADCASTSS minRows+56(FP), Y8
 	VMOVUPS      (R12)(R10*1), Y9
 	VMOVUPS      (R12)(R8*1), Y10
@@ -2104,7 +2127,7 @@ l36:
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l37:
+l38:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
@@ -2112,7 +2135,7 @@ l37:
 	ADDQ    $0x40, R10
 	ADDQ    $0x01, R11
 	CMPQ    R11, DX
-	JL      l35
+	JL      l36
 	VZEROUPPER
 	RET
 
@@ -2137,7 +2160,7 @@ TEXT ·addGains1AVX2(SB), NOSPLIT, $0-60
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l38:
+l39:
 	VCVTDQ2PS (R10)(R8*1), Y6
 	VCVTDQ2PS 32(R10)(R8*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
@@ -2150,18 +2173,18 @@ l38:
 	ADDQ      R9, R10
 	ADDQ      $0x01, R11
 	CMPQ      R11, BX
-	JL        l38
+	JL        l39
 	XORQ      R10, R10
 	XORQ      R11, R11
 
-l39:
+l40:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l40:
+l41:
 	VMOVUPS      (R12)(R10*1), Y9
 	VPSUBD       (R12), Y9, Y9
 	VMOVUPS      (R12)(R8*1), Y10
@@ -2193,7 +2216,7 @@ l40:
 	ADDQ         R9, R12
 	ADDQ         $0x01, R13
 	CMPQ         R13, BX
-	JL           l40
+	JL           l41
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
@@ -2201,7 +2224,7 @@ l40:
 	VANDPS       Y7, Y9, Y7
 	VANDPS       (SI), Y7, Y7
 	CMPL         DI, $0x01
-	JLE          l41
+	JLE          l42
 	VBROADCASTSS minRows+56(FP), Y8
 	VMOVUPS      (R12)(R10*1), Y9
 	VPSUBD       (R12), Y9, Y9
@@ -2211,7 +2234,7 @@ l40:
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l41:
+l42:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
@@ -2219,7 +2242,7 @@ l41:
 	ADDQ    $0x40, R10
 	ADDQ    $0x01, R11
 	CMPQ    R11, DX
-	JL      l39
+	JL      l40
 	VZEROUPPER
 	RET
 
@@ -2242,7 +2265,7 @@ TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-64
 	MOVQ    n+8(FP), CX
 	XORQ    DX, DX
 
-l42:
+l43:
 	VMOVUPS   (AX), Y8
 	VCVTDQ2PS Y7, Y9
 	VSUBPS    Y3, Y9, Y9
@@ -2262,7 +2285,7 @@ l42:
 	ADDQ      $0x20, AX
 	ADDQ      $0x01, DX
 	CMPQ      DX, CX
-	JL        l42
+	JL        l43
 	MOVQ      merits+48(FP), AX
 	VMOVUPS   Y5, (AX)
 	MOVQ      bins+56(FP), AX
@@ -2280,7 +2303,7 @@ TEXT ·saxpyAVX2(SB), NOSPLIT, $0-36
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l43:
+l44:
 	VMULPS  (CX)(SI*4), Y0, Y1
 	VADDPS  (DX)(SI*4), Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
@@ -2295,7 +2318,7 @@ l43:
 	VMOVUPS Y1, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JL      l43
+	JL      l44
 	VZEROUPPER
 	RET
 
@@ -2316,7 +2339,7 @@ TEXT ·rowProductsAVX2(SB), NOSPLIT, $0-32
 	MOVQ    n+24(FP), DX
 	XORQ    BX, BX
 
-l44:
+l45:
 	VMULPS       (CX), Y0, Y8
 	VMULPS       32(CX), Y1, Y9
 	VADDPS       Y9, Y8, Y8
@@ -2340,6 +2363,6 @@ l44:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JL           l44
+	JL           l45
 	VZEROUPPER
 	RET

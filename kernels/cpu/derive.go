@@ -114,19 +114,11 @@ func (f *fit) drawRows(before []kernels.Magnitudes) []kernels.Magnitudes {
 }
 
 func (f *fit) rowSizes(sizes []float32, rows rowRange, floor float32) {
-	for i := range sizes {
-		sizes[i] = floor
-	}
+	clear(sizes)
 	for k := range f.TreeOutputs {
 		g, _ := f.derivatives(k, rows)
-		for i, gradient := range g[:len(sizes)] {
-			sizes[i] += kernels.Abs(gradient)
-		}
-	}
-	for i, size := range sizes {
-		if size > f.Limit {
-			sizes[i] = f.Limit
-		}
+		f.loops.addSizes(sizes, g, floor, f.Limit)
+		floor = 0
 	}
 }
 

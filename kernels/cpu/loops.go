@@ -12,6 +12,7 @@ type loops struct {
 	softmaxValues     func(values, scores []float32, stride int, target []float32, classes int)
 
 	weigh      func(to, from, weights []float32, limit float32) uint64
+	addSizes   func(sizes, g []float32, floor, limit float32)
 	rowWeights func(sizes []float32, s *kernels.Settings, stream kernels.Stream, first int, threshold float32)
 	round      func(cells []kernels.Cell, g, h []float32, rules *kernels.Rules, stream kernels.Stream, first int)
 
@@ -37,6 +38,7 @@ var plainLoops = loops{
 	logisticValues: func(values, scores, target []float32) { lossValues(kernels.Logistic, 0, values, scores, target) },
 	softmaxValues:  softmaxValues,
 	weigh:          weigh,
+	addSizes:       addSizes,
 	rowWeights:     rowWeights,
 	round:          round,
 	addRows:        addRows,

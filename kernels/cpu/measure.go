@@ -45,9 +45,12 @@ func (f *fit) measure(m *member, sum *kernels.LossSum, first, stride, n int) {
 	default:
 		lossValues(f.Loss, f.LossParameter, values, scores, target)
 	}
+	var own kernels.LossSum
+	weights, limit := f.Weight[first:], f.LossLimit
 	for i, value := range values {
-		sum.Add(value*f.Weight[first+i*stride], f.LossLimit)
+		own.Add(value*weights[i*stride], limit)
 	}
+	sum.Merge(own)
 }
 
 func gather(to, from []float32, stride int) {

@@ -41,6 +41,13 @@ func weigh(to, from, weights []float32, limit float32) (units uint64) {
 	return units
 }
 
+// addSizes adds a floor and then a gradient's magnitude to each size, up to a limit.
+func addSizes(sizes, g []float32, floor, limit float32) {
+	for i, size := range sizes {
+		sizes[i] = kernels.Clamp(size+floor+kernels.Abs(g[i]), limit)
+	}
+}
+
 // rowWeights replaces the sizes of the rows from first on by their weights in the split search.
 func rowWeights(sizes []float32, s *kernels.Settings, stream kernels.Stream, first int, threshold float32) {
 	for i, size := range sizes {

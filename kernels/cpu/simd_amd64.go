@@ -52,6 +52,13 @@ var simdLoops = loops{
 		}
 		return units[0] + units[1] + units[2] + units[3] + weigh(to[n:], from[n:], weights[n:], limit)
 	},
+	addSizes: func(sizes, g []float32, floor, limit float32) {
+		n := whole(len(sizes))
+		if n > 0 {
+			addSizesAVX2(&sizes[0], &g[0], n, floor, limit)
+		}
+		addSizes(sizes[n:], g[n:], floor, limit)
+	},
 	rowWeights: func(sizes []float32, s *kernels.Settings, stream kernels.Stream, first int, threshold float32) {
 		n := whole(len(sizes))
 		switch {

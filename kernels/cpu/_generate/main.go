@@ -10,6 +10,7 @@ func main() {
 	logisticValues()
 	softmaxValues()
 	weigh()
+	addSizes()
 	rowWeights()
 	round()
 	for _, binBytes := range []int{1, 2} {

@@ -134,6 +134,15 @@ func weigh() {
 }
 
 // rowWeights is MVS's case of kernels.Settings.RowWeight, with a ceiling on the weight.
+func addSizes() {
+	function("addSizesAVX2", "func(sizes, gradients *float32, n int, floor, limit float32)")
+	sizes, g, floor, limit := word("sizes"), word("gradients"), spread("floor"), spread("limit")
+	repeat(word("n"), lanes, func(i Register) {
+		VMOVUPS(least(add(add(floor, at(sizes, i)), abs(load(at(g, i)))), limit), at(sizes, i))
+	})
+	finish()
+}
+
 func rowWeights() {
 	function("rowWeightsAVX2", "func(sizes *float32, n int, counter uint32, threshold, ceiling float32)")
 	sizes, draw, threshold, ceiling := word("sizes"), draws("counter"), spread("threshold"), spread("ceiling")
