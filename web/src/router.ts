@@ -8,8 +8,13 @@ import { NewCompetitionPage } from "./competitions/NewCompetitionPage";
 import { DataPage } from "./data/DataPage";
 import { DevicesPage } from "./devices/DevicesPage";
 import { FoldsPage } from "./folds/FoldsPage";
+import { DuplicatesPage } from "./insight/DuplicatesPage";
+import { MapPage } from "./insight/MapPage";
+import { mapTabs } from "./insight/routes";
 import { NewRunPage } from "./newrun/NewRunPage";
 import { UploadRunPage } from "./outside/UploadRunPage";
+import { RecipesPage } from "./recipes/RecipesPage";
+import { SearchPage } from "./recipes/SearchPage";
 import { runTabs } from "./run/routes";
 import { RunPage } from "./run/RunPage";
 import { RunsPage } from "./runs/RunsPage";
@@ -27,7 +32,11 @@ const competitionPages = [
   { index: true, Component: HomePage },
   { path: "data", Component: DataPage },
   { path: "folds", Component: FoldsPage },
+  { path: "duplicates", Component: DuplicatesPage },
+  { path: "map", Component: MapPage, children: mapTabs },
   { path: "compare", Component: ComparePage },
+  { path: "recipes", Component: RecipesPage },
+  { path: "recipes/search", Component: SearchPage },
   { path: "new-run", Component: NewRunPage },
   { path: "blend", Component: BlendPage },
   { path: "upload", Component: UploadRunPage },

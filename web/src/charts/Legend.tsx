@@ -1,3 +1,4 @@
+import { rampColor } from "./colors";
 import styles from "./Legend.module.css";
 
 export interface Key {
@@ -20,5 +21,17 @@ export function Legend({ keys }: { keys: Key[] }) {
         </li>
       ))}
     </ul>
+  );
+}
+
+/** The key to `rampColor`, with what its two ends stand for. */
+export function RampLegend({ name, from, to }: { name: string; from: string; to: string }) {
+  const background = `linear-gradient(to right in oklab, ${[0, 0.5, 1].map(rampColor).join(", ")})`;
+  return (
+    <div className={styles.legend}>
+      <span className="inline">
+        {name}: {from} <span className={styles.ramp} style={{ background }} /> {to}
+      </span>
+    </div>
   );
 }

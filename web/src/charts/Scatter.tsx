@@ -1,7 +1,7 @@
-import { useEffect, useRef, useState } from "react";
 import { formatNumber } from "../lib/format";
 import styles from "./Scatter.module.css";
 import { axisOf } from "./axis";
+import { useWidth } from "./useWidth";
 
 export interface Dot {
   key: string | number;
@@ -23,16 +23,7 @@ interface Props {
 const margin = { left: 62, right: 16, top: 24, bottom: 42 };
 
 export function Scatter({ label, xName, yName, dots, formatX = formatNumber, height = 260 }: Props) {
-  const host = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(400);
-  useEffect(() => {
-    const element = host.current;
-    if (!element) return;
-    const resizer = new ResizeObserver(() => setWidth(element.clientWidth));
-    resizer.observe(element);
-    return () => resizer.disconnect();
-  }, []);
-
+  const [host, width] = useWidth();
   const right = width - margin.right;
   const bottom = height - margin.bottom;
   const x = axisOf(

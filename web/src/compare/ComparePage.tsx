@@ -2,6 +2,7 @@ import { GitCompareArrows, List } from "lucide-react";
 import { useComparison, useRuns } from "../api/queries";
 import type { Comparison } from "../api/types";
 import { useCompetition } from "../competitions/context";
+import { ContrastCard } from "../insight/ContrastCard";
 import { distinct } from "../lib/collections";
 import { comparePath, competitionPath } from "../lib/paths";
 import { useSearchValue } from "../lib/search";
@@ -46,6 +47,7 @@ function Sections({ comparison }: { comparison: Comparison }) {
       <BorderCountCharts runs={finished} />
       <ComparedRuns comparison={comparison} />
       <LoggedComparison runs={comparison.runs} />
+      <ContrastCard runs={comparison.runs} />
       <div className="halves">
         {trained.length > 0 && <OverlaidCurves runs={trained} />}
         {finished.length > 0 && <TimePerDevice runs={finished} />}

@@ -1,7 +1,19 @@
 import type { Run } from "../api/types";
 
 type CompetitionPage =
-  "data" | "folds" | "compare" | "new-run" | "runs" | "blend" | "upload" | "submissions" | "sweeps" | "autopilot";
+  | "data"
+  | "folds"
+  | "compare"
+  | "new-run"
+  | "runs"
+  | "blend"
+  | "upload"
+  | "submissions"
+  | "sweeps"
+  | "autopilot"
+  | "map"
+  | "duplicates"
+  | "recipes";
 
 export const competitionPath = (id: number, page?: CompetitionPage): string =>
   page ? `/competitions/${id}/${page}` : `/competitions/${id}`;

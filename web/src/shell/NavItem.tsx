@@ -20,3 +20,12 @@ export function NavItem({ to, end, icon: Icon, title, children }: Props) {
     </NavLink>
   );
 }
+
+export function NavGroup({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div role="group" aria-label={title} className={styles.group}>
+      <span aria-hidden>{title}</span>
+      {children}
+    </div>
+  );
+}
