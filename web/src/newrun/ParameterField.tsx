@@ -1,6 +1,7 @@
 import type { Parameter } from "../api/types";
 import { useCompetition } from "../competitions/context";
 import { distinct, toggled } from "../lib/collections";
+import { RecipePicker } from "../recipes/RecipePicker";
 import { valueLabel } from "../runs/parameters";
 import { Badge } from "../ui/Badge";
 import { Chip, Chips } from "../ui/Chip";
@@ -9,6 +10,7 @@ import { ColumnSets } from "./ColumnSets";
 import { choicesOf, isScalar, valuesOf, type Value } from "./draft";
 import { launchFormId } from "./LaunchPanel";
 import styles from "./ParameterField.module.css";
+import { RunChoice } from "./RunChoice";
 
 interface Props {
   parameter: Parameter;
@@ -28,11 +30,32 @@ function ColumnNames({ id }: { id: string }) {
 
 function Control({ parameter, entry, onChange, ...control }: Props & ControlProps) {
   const { name, type } = parameter;
+  const { metric } = useCompetition();
+  const text = String(entry[0] ?? "");
+  if (name === "recipe") return <RecipePicker value={text} onChange={(recipe) => onChange([recipe])} />;
+  if (name === "feature_runs" || name === "baseline_run") {
+    return <RunChoice {...control} text={text} several={type === "numbers"} onChange={(runs) => onChange([runs])} />;
+  }
   const choices = choicesOf(parameter);
+  if (name === "trainer") {
+    return (
+      <Chips {...control} aria-label={name}>
+        {choices?.map((choice) => (
+          <Chip
+            key={choice}
+            pressed={choice === (text || parameter.default)}
+            onClick={() => onChange(choice === parameter.default ? [] : [choice])}
+          >
+            {choice}
+          </Chip>
+        ))}
+      </Chips>
+    );
+  }
   if (choices) {
     return (
       <Chips {...control} aria-label={name}>
-        {distinct([...choices, ...entry.flat()]).map((choice) => (
+        {distinct([...choices, ...(name === "eval_metric" ? [metric.name] : []), ...entry.flat()]).map((choice) => (
           <Chip key={choice} pressed={entry.includes(choice)} onClick={() => onChange(toggled(entry, choice))}>
             {choice}
           </Chip>
@@ -53,7 +76,7 @@ function Control({ parameter, entry, onChange, ...control }: Props & ControlProp
         spellCheck={false}
         list={suggestions}
         placeholder={valueLabel(parameter.default)}
-        value={entry[0] ?? ""}
+        value={text}
         onChange={(event) => onChange([event.target.value])}
       />
       {suggestions && <ColumnNames id={suggestions} />}
@@ -62,6 +85,7 @@ function Control({ parameter, entry, onChange, ...control }: Props & ControlProp
 }
 
 function hintOf(parameter: Parameter): string {
+  if (["trainer", "recipe", "feature_runs"].includes(parameter.name)) return parameter.help;
   if (choicesOf(parameter)) return `${parameter.help} Default: ${valueLabel(parameter.default)}.`;
   if (isScalar(parameter) || parameter.type === "columns") return parameter.help;
   return `${parameter.help} To try several, put semicolons between them.`;
