@@ -62,13 +62,15 @@ func LooksLikeCodes(c *Column) bool {
 	return repeats && (named || 4*neighbourPairs < equalPairs && 2*round < repeated)
 }
 
-// looksLikeSerialDates reports whether a column named as a date holds a spreadsheet's day numbers from 1954 to 2064.
+// looksLikeSerialDates reports whether a column holds a spreadsheet's day numbers: from 1954 to 2064 if it is named
+// as a date, and otherwise from 2000 to 2039.
 func looksLikeSerialDates(c *Column) bool {
-	if !dateName.MatchString(c.Name) {
-		return false
+	first, last := 36_526.0, 51_135.0
+	if dateName.MatchString(c.Name) {
+		first, last = 20_000, 60_000
 	}
 	values := wholeSample(c)
-	return len(values) > 0 && slices.Min(values) >= 20_000 && slices.Max(values) <= 60_000
+	return len(values) > 0 && first <= slices.Min(values) && slices.Min(values) < slices.Max(values) && slices.Max(values) <= last
 }
 
 // noteDoubtfulNumbers points out the inferred columns whose numbers may not be quantities. It changes none of them.
@@ -77,7 +79,7 @@ func (t *Table) noteDoubtfulNumbers(wanted []Kind) {
 	for i, c := range t.Columns {
 		switch {
 		case wanted[i] != inferred:
-		case looksLikeSerialDates(c):
+		case looksLikeSerialDates(c) && !codeName.MatchString(c.Name):
 			t.Notices = append(t.Notices, fmt.Sprintf("column %s is read as numbers; if they are a spreadsheet's dates, save them as YYYY-MM-DD", quote(c.Name)))
 		case LooksLikeCodes(c):
 			codes = append(codes, c.Name)
