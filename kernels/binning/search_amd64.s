@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func search8From32AVX2(bins *byte, values *byte, nodes *byte, count int, levels int, nodeCount int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·search8From32AVX2(SB), NOSPLIT, $8-48
 	MOVQ bins+0(FP), AX
 	MOVQ values+8(FP), CX
@@ -12,6 +12,7 @@ TEXT ·search8From32AVX2(SB), NOSPLIT, $8-48
 	MOVQ nodeCount+40(FP), SI
 
 values:
+	PREFETCHT1   1024(CX)
 	XORL         DI, DI
 	VBROADCASTSS (CX), Y0
 	XORL         R8, R8
@@ -121,7 +122,7 @@ level:
 	RET
 
 // func search16From32AVX2(bins *byte, values *byte, nodes *byte, count int, levels int, nodeCount int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·search16From32AVX2(SB), NOSPLIT, $8-48
 	MOVQ bins+0(FP), AX
 	MOVQ values+8(FP), CX
@@ -130,6 +131,7 @@ TEXT ·search16From32AVX2(SB), NOSPLIT, $8-48
 	MOVQ nodeCount+40(FP), SI
 
 values:
+	PREFETCHT1   1024(CX)
 	XORL         DI, DI
 	VBROADCASTSS (CX), Y0
 	XORL         R8, R8
@@ -239,7 +241,7 @@ level:
 	RET
 
 // func search8From64AVX2(bins *byte, values *byte, nodes *byte, count int, levels int, nodeCount int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·search8From64AVX2(SB), NOSPLIT, $8-48
 	MOVQ bins+0(FP), AX
 	MOVQ values+8(FP), CX
@@ -248,6 +250,7 @@ TEXT ·search8From64AVX2(SB), NOSPLIT, $8-48
 	MOVQ nodeCount+40(FP), SI
 
 values:
+	PREFETCHT1   2048(CX)
 	XORL         DI, DI
 	VBROADCASTSD (CX), Y0
 	XORL         R8, R8
@@ -357,7 +360,7 @@ level:
 	RET
 
 // func search16From64AVX2(bins *byte, values *byte, nodes *byte, count int, levels int, nodeCount int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·search16From64AVX2(SB), NOSPLIT, $8-48
 	MOVQ bins+0(FP), AX
 	MOVQ values+8(FP), CX
@@ -366,6 +369,7 @@ TEXT ·search16From64AVX2(SB), NOSPLIT, $8-48
 	MOVQ nodeCount+40(FP), SI
 
 values:
+	PREFETCHT1   2048(CX)
 	XORL         DI, DI
 	VBROADCASTSD (CX), Y0
 	XORL         R8, R8

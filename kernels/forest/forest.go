@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"podium/kernels"
+	"podium/kernels/memory"
 	"podium/kernels/parallel"
 )
 
@@ -62,7 +63,7 @@ type Device interface {
 
 // PredictFrom is Predict for columns that may not be binned yet.
 func (f *Forest) PredictFrom(inputs []Input, rows int, bias []float64, threads int) []float64 {
-	scores := make([]float64, rows*f.outputs)
+	scores := memory.Make[float64](rows * f.outputs)
 	parallel.For(threads, (rows+blockRows-1)/blockRows, func(block int) {
 		first := block * blockRows
 		last := min(first+blockRows, rows)

@@ -2,6 +2,7 @@ package features
 
 import (
 	"fmt"
+	"slices"
 
 	"podium/kernels"
 	"podium/kernels/parallel"
@@ -32,7 +33,9 @@ func (e *Encoder) Bin(t *table.Table, threads int) ([]kernels.Column, error) {
 			columns[i] = binValues(values.double, feature.Borders, feature.Missing)
 		}
 	})
-	e.binLearned(columns, source, sequence(t.Rows), threads)
+	if slices.ContainsFunc(e.Features, func(f Feature) bool { return !f.plain() }) {
+		e.binLearned(columns, source, sequence(t.Rows), threads)
+	}
 	return columns, nil
 }
 

@@ -12,6 +12,8 @@ import (
 const (
 	nodeBytes = 64
 	together  = 8
+	// Prediction takes this many values from each column in turn, which the processor does not foresee.
+	aheadValues = 256
 
 	// atLeast is the predicate "greater or equal, and false for NaN".
 	atLeast = 0x1d
@@ -39,6 +41,7 @@ func search(binBytes, valueBytes int) {
 	}
 
 	Label("values")
+	PREFETCHT1(values.Offset(aheadValues * valueBytes))
 	var places [together]GPVirtual
 	var copies [together]VecVirtual
 	for i := range together {
