@@ -41,7 +41,9 @@ func TestMain(m *testing.M) {
 	}
 	if len(os.Args) < 2 || os.Args[1] != "worker" {
 		slog.SetLogLoggerLevel(slog.LevelError)
-		os.Exit(m.Run())
+		m.Run()
+		_ = os.RemoveAll(programFolder)
+		return
 	}
 	var options runner.WorkerOptions
 	flags := flag.NewFlagSet("worker", flag.ExitOnError)
@@ -62,14 +64,18 @@ type site struct {
 	url, folder string
 	// database is empty for SQLite.
 	database string
+	options  server.Options
 	stop     func()
 }
 
-func newSite(t *testing.T) *site {
+func newSite(t *testing.T) *site { return newSiteWith(t, func(*site) {}) }
+
+func newSiteWith(t *testing.T, adjust func(*site)) *site {
 	t.Parallel()
 	// The name would break a database URL that was not escaped.
 	s := &site{t: t, folder: filepath.Join(t.TempDir(), "my data #1 100%")}
 	s.database = storetest.Database(t, s.folder)
+	adjust(s)
 	s.start()
 	t.Cleanup(func() { s.stop() })
 	return s
@@ -78,9 +84,9 @@ func newSite(t *testing.T) *site {
 func (s *site) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, ended := make(chan string), make(chan error)
-	go func() {
-		ended <- server.Serve(ctx, server.Options{Folder: s.folder, Database: s.database, Listen: "127.0.0.1:0", Ready: func(url string) { ready <- url }})
-	}()
+	options := s.options
+	options.Folder, options.Database, options.Listen, options.Ready = s.folder, s.database, "127.0.0.1:0", func(url string) { ready <- url }
+	go func() { ended <- server.Serve(ctx, options) }()
 	s.stop = func() {
 		cancel()
 		s.must(<-ended)

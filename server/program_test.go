@@ -4,12 +4,14 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -23,6 +25,26 @@ import (
 type program struct {
 	site
 	path string
+}
+
+// programFolder holds the program once a test has needed it.
+var programFolder string
+
+var buildProgram = sync.OnceValue(func() (err error) {
+	if programFolder, err = os.MkdirTemp("", "podium"); err != nil {
+		return err
+	}
+	if output, err := exec.Command("go", "build", "-ldflags=-w", "-o", programFolder, "podium/cmd/podium").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	return nil
+})
+
+func newProgram(t *testing.T) *program {
+	p := &program{site: site{t: t, folder: t.TempDir()}}
+	p.must(buildProgram())
+	p.path = filepath.Join(programFolder, "podium")
+	return p
 }
 
 func (p *program) command(args ...string) *exec.Cmd {
@@ -89,10 +111,7 @@ func (p *program) awaitEnd(pid int) {
 
 func TestProgramLosesNoRunWhenKilled(t *testing.T) {
 	t.Parallel()
-	p := &program{site{t: t, folder: t.TempDir()}, filepath.Join(t.TempDir(), "podium")}
-	if output, err := exec.Command("go", "build", "-ldflags=-w", "-o", p.path, "podium/cmd/podium").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	p := newProgram(t)
 	for name, content := range shop() {
 		p.must(os.WriteFile(filepath.Join(p.folder, name), []byte(content), 0o600))
 	}
@@ -101,6 +120,15 @@ func TestProgramLosesNoRunWhenKilled(t *testing.T) {
 	p.run(nil, "import", ".", "--name", "shop", "--metric", "auc")
 	p.fails(`no competition named "shoe"`, "runs", "shoe")
 	p.fails("run 1 failed", "run", "shop", "--set", "weight_column=x", "--wait")
+	p.fails("not a run's id", "queue", "retry", "shop")
+	p.run(nil, "queue", "pause")
+	p.run(nil, "queue", "retry", "1")
+	p.run(nil, "queue", "priority", "1", "high")
+	var queue api.Queue
+	if p.run(&queue, "queue", "--json"); !queue.Paused || len(queue.Entries) != 1 || queue.Entries[0].Priority != store.HighPriority {
+		t.Errorf("the queue is %+v", queue)
+	}
+	p.run(nil, "queue", "resume")
 
 	slow := []string{"run", "shop", "--json", "--device", "cpu", "--set", "iterations=1000", "--set", "early_stopping_rounds=0"}
 	var interrupted, undisturbed api.Run

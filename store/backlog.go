@@ -60,7 +60,8 @@ func (s *Store) Backlog(ctx context.Context) (*Backlog, error) {
 			return err
 		}
 		err = runs().Joins("LEFT JOIN river_job t ON t.id = j.river_id AND j.state = 'queued'").Where("r.state IN ?", activeStates).
-			Order("r.state DESC, coalesce(s.paused, FALSE), min(t.priority) NULLS LAST, min(t.id), r.id").Scan(&backlog.Entries).Error
+			Order("r.state DESC, coalesce(s.paused, FALSE), CASE s.priority WHEN 'high' THEN 1 WHEN 'low' THEN 3 ELSE 2 END").
+			Order("min(t.priority) NULLS LAST, min(t.id), r.id").Scan(&backlog.Entries).Error
 		if err != nil {
 			return err
 		}

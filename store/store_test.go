@@ -104,3 +104,44 @@ func TestNewerSchemaIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOnlyAJobThatGetsNoFurtherFails(t *testing.T) {
+	t.Parallel()
+	s, ctx := open(t, t.TempDir()), t.Context()
+	jobs := queueRun(t, s)
+	must(t, s.FinishJob(ctx, jobs[1].Ticket(), &Delivery{Result: &FitResult{}, Files: map[string]string{OutputFile: "fold"}}))
+	ticket, deaths := jobs[0].Ticket(), 0
+	for ; s.StartJob(ctx, ticket, kernels.Info{}, "1") == nil; ticket.Attempt++ {
+		deaths++
+		must(t, s.SaveCheckpoint(ctx, ticket, Checkpoint{Hash: "state", Version: "1", Trees: min(deaths, 20)}))
+		must(t, s.Requeue(ctx, ticket, "it crashed\x00", Guilty))
+	}
+	if deaths != 20+MaxDeaths-2 {
+		t.Errorf("it failed at death %d", deaths)
+	}
+
+	must(t, s.RetryRun(ctx, jobs[0].RunID, kernels.Info{ID: "cpu"}))
+	jobs, err := s.Jobs(ctx, jobs[0].RunID)
+	must(t, err)
+	if first := jobs[0]; first.State != Queued || first.Device != "cpu" || first.CheckpointFor("1") != "state" || first.CheckpointFor("2") != "" || jobs[1].Output != "fold" {
+		t.Errorf("after a retry the jobs are %+v and %+v", first, jobs[1])
+	}
+}
+
+func TestARunWithoutAWorkerIsNotRunning(t *testing.T) {
+	t.Parallel()
+	s, ctx := open(t, t.TempDir()), t.Context()
+	job := queueRun(t, s)[0]
+	expect := func(want State) {
+		t.Helper()
+		must(t, s.Strand(ctx, job.Device))
+		run, err := s.Run(ctx, job.RunID)
+		if must(t, err); run.State != want {
+			t.Errorf("the run is %s, want %s", run.State, want)
+		}
+	}
+	must(t, s.StartJob(ctx, job.Ticket(), kernels.Info{}, ""))
+	expect(Running)
+	must(t, s.Requeue(ctx, job.Ticket(), "it fell silent", Suspect))
+	expect(Queued)
+}

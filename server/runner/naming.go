@@ -103,7 +103,8 @@ func (s *Supervisor) countLive(name string) (count int) {
 func (s *Supervisor) find(name string) (device kernels.Info, found bool) {
 	own, others := s.answering(name)
 	if len(own)+len(others) == 0 {
-		return device, false
+		// A server without workers takes work for the CPU all the same, which then waits for one.
+		return kernels.Info{ID: name, Kind: name}, name == "cpu"
 	}
 	device = slices.Concat(own, others)[0]
 	// On SQLite no other machine can join, so that the only GPU is all that "gpu" can come to mean.
