@@ -46,6 +46,11 @@ func (s *server) queueRuns(ctx context.Context, competition int64, request api.N
 			runs = append(runs, runAt(template, point, device))
 		}
 	}
+	if isAutomatic(request.Devices) {
+		if err := s.placeRuns(ctx, runs...); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.store.CreateRuns(ctx, runs); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"podium/trainer/folds"
 	"podium/trainer/params"
 )
 
@@ -27,6 +28,9 @@ func (tx *transaction) holdInputs(run *Run) error {
 	p, err := params.Parse(run.Params)
 	if err != nil {
 		return err
+	}
+	if p.BaselineRun > 0 && run.FoldScheme.Kind == folds.Time {
+		return Conflict("baseline_run needs a prediction for every training row, and time folds never predict the earliest; use feature_runs")
 	}
 	for _, id := range p.Runs() {
 		holder, roleOf, err := tx.holderOf(id)

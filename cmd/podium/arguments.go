@@ -3,11 +3,8 @@ package main
 import (
 	"maps"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"podium/kernels"
 	"podium/kernels/devices"
@@ -36,11 +33,7 @@ func settingsFlags(command *cobra.Command, setUsage string) func() (map[string]a
 		if err != nil || *recipe == "" {
 			return settings, err
 		}
-		text, err := os.ReadFile(*recipe)
-		if err == nil {
-			text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
-		}
-		settings["recipe"] = strings.ReplaceAll(string(text), "\r\n", "\n")
+		settings["recipe"], err = readRecipe(*recipe)
 		return settings, err
 	}
 }

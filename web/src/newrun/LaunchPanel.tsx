@@ -13,7 +13,7 @@ import { Facts } from "../ui/Facts";
 import { NameField } from "../ui/NameField";
 import { ErrorNotice } from "../ui/Notice";
 import { SelectField } from "../ui/Select";
-import { DeviceChoice } from "./DeviceChoice";
+import { auto, DeviceChoice } from "./DeviceChoice";
 import { gridSize, requestOf, type Setting } from "./draft";
 import styles from "./LaunchPanel.module.css";
 
@@ -27,19 +27,14 @@ interface Props {
 /** Fields outside the panel join its form by this id, so that Enter in any of them starts the runs. */
 export const launchFormId = "launch";
 
-function firstDevices(devices: Device[], source: Run | undefined): string[] {
-  const usable = devices.filter((device) => !device.problem);
-  const device =
-    usable.find(({ id }) => id === source?.device) ?? usable.find(({ kind }) => kind === "gpu") ?? usable[0];
-  return device ? [device.id] : [];
-}
-
 export function LaunchPanel({ devices, settings, source }: Props) {
   const { id, fold_schemes: schemes } = useCompetition();
   const navigate = useNavigate();
   const create = useCreateRuns(id);
   const [name, setName] = useState("");
-  const [chosen, setChosen] = useState(firstDevices(devices, source));
+  const usable = devices.filter((device) => !device.problem).map((device) => device.id);
+  const offersAuto = usable.length > 1;
+  const [chosen, setChosen] = useState(offersAuto ? [auto] : usable);
   const [scheme, setScheme] = useState(source?.fold_scheme ?? schemes[0]?.name ?? "");
   const size = gridSize(settings, chosen);
   const facts = settings.map(
@@ -64,7 +59,7 @@ export function LaunchPanel({ devices, settings, source }: Props) {
     >
       <Card>
         <div className="stack">
-          <DeviceChoice devices={devices} chosen={chosen} onChange={setChosen} />
+          <DeviceChoice devices={devices} chosen={chosen} onChange={setChosen} offersAuto={offersAuto} />
           <SelectField label="Folds" value={scheme} options={schemes.map((each) => each.name)} onChange={setScheme} />
           <NameField value={name} onChange={setName} />
           <div className={styles.summary} aria-live="polite">
