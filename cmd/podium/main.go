@@ -43,6 +43,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Work on files, with no server:",
 		newTrainCommand(),
 		newPredictCommand(),
+		newRecipeCommand(),
 		newExportCommand(),
 		newScoreCommand(),
 		newClusterCommand(),
