@@ -37,6 +37,7 @@ func newRootCommand() *cobra.Command {
 		newImportCommand(),
 		newRunCommand(),
 		newRunsCommand(),
+		newQueueCommand(),
 		newAutopilotCommand(),
 		newFeaturesCommand(),
 	)
