@@ -89,7 +89,7 @@ def load(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     keys = [name for name in varied if name in task["categorical"]] or varied[-3:]
 
     def renamed(d: pd.DataFrame, delay: float) -> pd.DataFrame:
-        a, b = (d[name].map(lambda cell: f"v{cell}", na_action="ignore") for name in (keys * 2)[:2])
+        a, b = (d[name].map(lambda cell: f"v{cell}".strip(), na_action="ignore") for name in (keys * 2)[:2])
         x, z = (d[name].astype(float) for name in (numbers * 2)[:2])
         return pd.DataFrame({"a": a, "b": b, "x": x, "z": z, "t": d[dates[0]] if dates else d.index + delay})
 

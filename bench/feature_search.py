@@ -8,13 +8,16 @@ the private rows of test, each as a change from the default run.
 """
 
 import argparse
+import csv
+import gzip
 import json
 import subprocess
+import sys
 import tempfile
+import time
 import urllib.request
 from pathlib import Path
 
-import pandas as pd
 from autopilot import serve
 from real_sets import row, task_flags
 
@@ -25,19 +28,28 @@ def measure(podium: str, folder: Path, scratch: Path, server: str) -> None:
     def call(*arguments: object) -> str:
         return subprocess.run([podium, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True).stdout
 
+    solution = gzip.decompress((folder / "solution.csv.gz").read_bytes()).decode()
+    private = {line[task["id"]] for line in csv.DictReader(solution.splitlines()) if line["Usage"] == "Private"}
+
+    def write_private(text: str, path: Path) -> None:
+        header, *lines = csv.reader(text.splitlines())
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows([header, *(line for line in lines if line[0] in private)])
+
     def private_loss(*flags: str) -> float:
         run = json.loads(call("run", "set", "--device=cpu", "--wait", "--json", remote, *flags))
-        urllib.request.urlretrieve(f"{server}/api/v1/runs/{run['id']}/files/submission", scratch / "submission.csv")
-        solution = pd.read_csv(folder / "solution.csv.gz", dtype=str).set_index(task["id"]).query("Usage == 'Private'")
-        solution.drop(columns="Usage").to_csv(scratch / "solution.csv")
-        submission = pd.read_csv(scratch / "submission.csv", dtype=str).set_index(task["id"])
-        submission.loc[solution.index].to_csv(scratch / "submission.csv")
+        with urllib.request.urlopen(f"{server}/api/v1/runs/{run['id']}/files/submission") as submission:
+            write_private(submission.read().decode(), scratch / "submission.csv")
         return float(call("score", scratch / "solution.csv", scratch / "submission.csv", "--metric", task["metric"]))
 
     remote = f"--server={server}"
+    write_private(solution, scratch / "solution.csv")
     call("import", folder, "--name=set", f"--metric={task['metric']}", remote, *task_flags(task))
+    start = time.monotonic()
     found = json.loads(call("features", "set", "--json", remote))
-    counts = folder.name, found["tried"], len(found["features"]), f"{found['after'] / found['before'] - 1:+.1%}"
+    seconds, estimate = f"{time.monotonic() - start:.0f}", f"{found['after'] / found['before'] - 1:+.1%}"
+    counts = folder.name, seconds, found["tried"], len(found["features"]), estimate
+    print(found["recipe"], end="", file=sys.stderr)
     if not found["features"]:
         row(*counts, "", "", "the same run")
         return
@@ -53,8 +65,8 @@ def main() -> None:
     parser.add_argument("--podium", default=str(Path(__file__).resolve().parents[1] / "bin" / "podium"))
     args = parser.parse_args()
     names = args.sets.split(",") if args.sets else sorted(p.parent.name for p in args.data_dir.glob("*/task.json"))
-    row("set", "candidates", "kept", "estimated", "private loss", "with the recipe", "change")
-    row(*["---"] * 7)
+    row("set", "seconds", "candidates", "kept", "estimated", "private loss", "with the recipe", "change")
+    row(*["---"] * 8)
     for name in names:
         with tempfile.TemporaryDirectory() as scratch, serve([args.podium], Path(scratch, "data")) as server:
             measure(args.podium, args.data_dir / name, Path(scratch), server)

@@ -63,6 +63,7 @@ func (j *job) previewRecipe(ctx context.Context, run api.StudiedRun) (preview ap
 	train := study.Data.Table
 	schema := recipe.Schema{Kinds: recipe.KindsOf(train), Target: j.Data.Targets[0], Outcomes: j.outcomes()}
 	if preview.Columns, err = parsed.Preview(ctx, train, schema, study.Splits[0].Train); errors.As(err, &preview.Mistake) {
+		preview.Columns = []recipe.PreviewColumn{}
 		return preview, nil
 	}
 	return preview, err

@@ -126,7 +126,7 @@ func (s *Study) newSearch() (*search, error) {
 		return nil, err
 	}
 	se := &search{
-		Study: s, schema: recipe.Schema{Kinds: recipe.KindsOf(s.Data.Table)}, ownText: p.Recipe, finding: Finding{Metric: s.Data.Metric.Name},
+		Study: s, schema: recipe.Schema{Kinds: recipe.KindsOf(s.Data.Table)}, ownText: p.Recipe, finding: Finding{Metric: s.Data.Metric.Name, Features: []KeptFeature{}},
 		names: map[candidate]string{}, taken: map[string]bool{}, tried: map[candidate]bool{},
 	}
 	for _, name := range slices.Concat(s.Data.Table.Names(), own.Names()) {
