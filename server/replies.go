@@ -15,6 +15,7 @@ import (
 	"podium/kernels"
 	"podium/server/setup"
 	"podium/store"
+	"podium/trainer/lab"
 	"podium/trainer/model"
 	"podium/trainer/table"
 )
@@ -128,6 +129,8 @@ func schemaName(t reflect.Type, hint string) string {
 		return "Profile"
 	case reflect.TypeFor[model.Summary]():
 		return "ShapSummary"
+	case reflect.TypeFor[lab.Report](), reflect.TypeFor[lab.Series](), reflect.TypeFor[lab.Point]():
+		return "Lab" + t.Name()
 	}
 	return huma.DefaultSchemaNamer(t, hint)
 }
