@@ -288,7 +288,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("podium", type=Path)
     program = parser.parse_args().podium.resolve()
-    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    logging.getLogger("mlflow").setLevel(logging.CRITICAL)
     with tempfile.TemporaryDirectory() as folder, podium(program, Path(folder, "data")) as server:
         mlflow.set_tracking_uri(server.url)
         passed = [passes(one, MlflowClient(), mlflow.set_experiment(one.__name__).experiment_id) for one in CHECKS]

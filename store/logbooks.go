@@ -17,9 +17,11 @@ import (
 
 // The tags that mean something to Podium.
 const (
-	ParentTag     = "mlflow.parentRunId"
-	NoteTag       = "mlflow.note.content"
+	parentTag     = "mlflow.parentRunId"
+	noteTag       = "mlflow.note.content"
 	FoldSchemeTag = "podium.fold_scheme"
+	// estimatorTag comes from autologging, whose runs have no other name.
+	estimatorTag = "estimator_name"
 )
 
 const (
@@ -235,15 +237,20 @@ func (tx *transaction) applyTags(logbook *Logbook, entry Entry) error {
 	if err := changeTags(logbook.Tags, entry.Tags, entry.DropTag); err != nil {
 		return err
 	}
-	logbook.ParentID = ParseKey(logbook.Tags[ParentTag]).ID
+	logbook.ParentID = ParseKey(logbook.Tags[parentTag]).ID
 	if logbook.Tags[FoldSchemeTag] != before[FoldSchemeTag] && (logbook.ScoringKey != "" || logbook.Unscored > 0) {
 		logbook.Unscored++
 	}
-	if logbook.Tags[NoteTag] == before[NoteTag] {
+	if name := logbook.Tags[estimatorTag]; name != before[estimatorTag] {
+		if err := tx.Model(&Run{ID: logbook.RunID}).Where("name = ''").Update("name", name).Error; err != nil {
+			return err
+		}
+	}
+	if logbook.Tags[noteTag] == before[noteTag] {
 		return nil
 	}
 	run, err := find[Run](tx.Select("id").Preload("Marks"), "run", logbook.RunID)
-	run.Marks.Note = logbook.Tags[NoteTag]
+	run.Marks.Note = logbook.Tags[noteTag]
 	return cmp.Or(err, tx.saveMarks(run))
 }
 

@@ -10,7 +10,7 @@ import { Card } from "../ui/Card";
 import { ErrorNotice } from "../ui/Notice";
 import { Select } from "../ui/Select";
 import { loggedParameterColumns, metricColumns, variedLogged } from "./columns";
-import { align, isCurve, metricKeys, metricOf } from "./metrics";
+import { align, curveKeys, metricOf } from "./metrics";
 
 function Curves({ runs, keys }: { runs: Run[]; keys: string[] }) {
   const [asked, setKey] = useSearchValue("metric");
@@ -40,7 +40,7 @@ function Curves({ runs, keys }: { runs: Run[]; keys: string[] }) {
 /** Sets what clients logged for some runs side by side. */
 export function LoggedComparison({ runs: all }: { runs: Run[] }) {
   const runs = all.filter((run) => run.logged);
-  const keys = metricKeys(runs, isCurve);
+  const keys = curveKeys(runs);
   const rows = [...loggedParameterColumns(variedLogged(runs)), ...metricColumns(runs, "best")];
   return (
     <>

@@ -39,10 +39,18 @@ export function byFrequency(names: string[]): string[] {
   return [...counts].sort(([a, m], [b, n]) => n - m || a.localeCompare(b)).map(([name]) => name);
 }
 
-export const metricKeys = (runs: Run[], wanted: (metric: LoggedMetric) => boolean = () => true): string[] =>
-  byFrequency(runs.flatMap((run) => run.logged?.metrics.filter(wanted).map(({ key }) => key) ?? []));
+/** Autologging sends some single values twice. */
+export const isCurve = ({ calls, step, lowest, highest }: LoggedMetric): boolean =>
+  calls > 1 && (step > 0 || lowest !== highest);
 
-export const isCurve = (metric: LoggedMetric): boolean => metric.calls > 1;
+const keysOf = (runs: Run[], wanted: (metric: LoggedMetric) => boolean) =>
+  runs.flatMap((run) => run.logged?.metrics.filter(wanted).map(({ key }) => key) ?? []);
+
+export const curveKeys = (runs: Run[]): string[] => byFrequency(keysOf(runs, isCurve));
+
+/** The commonest first, where a curve counts twice. */
+export const metricKeys = (runs: Run[]): string[] =>
+  byFrequency([...keysOf(runs, () => true), ...keysOf(runs, isCurve)]);
 
 /** Puts curves on one axis. A step that a curve has several values for takes as many places. */
 export function align(curves: Pick<LoggedCurve, "steps" | "values">[]): { x: number[]; values: (number | null)[][] } {
