@@ -25,14 +25,21 @@ import { Tabs } from "../ui/Tabs";
 import { SubmissionButton } from "./Downloads";
 import { ScoreStat } from "./ScoreStat";
 
-const plainTabs = { "": "Overview", "/log": "Log" };
+const plainTabs = { "": "Overview", "/errors": "Errors", "/log": "Log" };
 
-const loggedTabs = { "": "Overview", "/artifacts": "Artifacts", "/parameters": "Parameters", "/log": "Log" };
+const loggedTabs = {
+  "": "Overview",
+  "/errors": "Errors",
+  "/artifacts": "Artifacts",
+  "/parameters": "Parameters",
+  "/log": "Log",
+};
 
 const trainedTabs = {
   "": "Overview",
   "/features": "Bins and borders",
   "/explain": "Explanations",
+  "/errors": "Errors",
   "/columns": "Columns",
   "/parameters": "Parameters",
   "/log": "Log",

@@ -1,3 +1,4 @@
+import { ErrorsTab } from "../insight/ErrorsTab";
 import { ArtifactsTab } from "../logged/ArtifactsTab";
 import { ColumnsTab } from "../recipes/ColumnsTab";
 import { ExplainTab } from "./ExplainTab";
@@ -11,6 +12,7 @@ export const runTabs = [
   { path: "features", Component: FeaturesTab },
   { path: "explain", Component: ExplainTab },
   { path: "columns", Component: ColumnsTab },
+  { path: "errors", Component: ErrorsTab },
   { path: "artifacts", Component: ArtifactsTab },
   { path: "parameters", Component: ParametersTab },
   { path: "log", Component: LogTab },
