@@ -49,7 +49,7 @@ typedef struct {
     Pairs pairs;
     POINTER(float) nearest;
     POINTER(int) labels;
-    POINTER(double) gains;
+    POINTER(float) gains;
     POINTER(Move) moves;
     POINTER(int) move_count;
     int first_row, kept;

@@ -19,7 +19,7 @@ type clustering struct {
 	args    C.Clustering
 	rows    C.Points
 	centres pointSlots
-	gains   slot[float64]
+	gains   slot[float32]
 	nearest []float32
 	moves   []kmeans.Move
 }
@@ -42,11 +42,11 @@ func (c *clustering) Reset() {
 	c.fill(c.args.labels, math.MaxUint32, len(c.nearest))
 }
 
-func (c *clustering) Gains(candidates *points.Set) ([]float64, error) {
-	gains := make([]float64, candidates.Rows*ceilDiv(len(c.nearest), kmeans.SpanRows))
+func (c *clustering) Gains(candidates *points.Set) ([]float32, error) {
+	gains := make([]float32, candidates.Rows*ceilDiv(len(c.nearest), kmeans.SpanRows))
 	c.args.pairs, c.args.gains = c.pairs(c.centres.put(c.queue, candidates), c.rows, C.SCREEN_TILE), c.gains.reserve(c.queue, len(gains))
 	c.measure(c.args.pairs)
-	start(c.queue, &launch{kernel: "sum_gains", grid: [3]int{ceilDiv(len(gains), C.LANES)}, threads: C.LANES}, &c.args)
+	start(c.queue, overRows("sum_gains", len(gains)*C.SUM_LANES), &c.args)
 	read(c.queue, gains, c.args.gains)
 	return gains, c.wait()
 }

@@ -2,7 +2,6 @@ package kmeans
 
 import (
 	"math"
-	"slices"
 
 	"podium/kernels/points"
 	"podium/kernels/vector"
@@ -14,23 +13,19 @@ func (p *processor) Assign(centres *points.Set) ([]Move, error) {
 	p.addDrifts(centres)
 	p.face(centres)
 	p.overSpans(func(b *bench, span, first, end int) {
-		moves := p.spans[span].moves[:0]
+		moves := p.moves[first:first:end]
 		for rows := p.inDoubt(b.rows, first, end); len(rows) > 0; {
 			n := min(len(rows), len(b.least))
 			moves = p.relabel(b, rows[:n], moves)
 			rows = rows[n:]
 		}
-		p.spans[span].moves = moves
+		p.spanMoves[span] = moves
 	})
-	count := 0
-	for i := range p.spans {
-		count += len(p.spans[i].moves)
+	all := p.moves[:0]
+	for _, moves := range p.spanMoves {
+		all = append(all, moves...)
 	}
-	p.moves = slices.Grow(p.moves[:0], count)
-	for i := range p.spans {
-		p.moves = append(p.moves, p.spans[i].moves...)
-	}
-	return p.moves, nil
+	return all, nil
 }
 
 // margin is more than the share by which rounding can change a distance.
@@ -64,9 +59,7 @@ func (p *processor) inDoubt(rows []int32, first, end int) []int32 {
 	n, leads, drifts := 0, p.leads[first:end], p.drifts
 	for i, label := range p.labels[first:end] {
 		rows[n] = int32(first + i)
-		if leads[i] <= drifts[label+1] {
-			n++
-		}
+		n += one(leads[i] <= drifts[label+1])
 	}
 	return rows[:n]
 }

@@ -27,7 +27,7 @@ func (c *Centres) Squared(set *points.Set, threads int) []float32 {
 		addCentre(centres, c.Centre(i))
 	}
 	out, ruler := make([]float32, set.Rows*c.K), points.NewRuler(unit, centres)
-	parallel.For(threads, (set.Rows+SpanRows-1)/SpanRows, func(span int) {
+	parallel.For(threads, spansOf(set), func(span int) {
 		measure := ruler.Measurer()
 		for row := span * SpanRows; row < min((span+1)*SpanRows, set.Rows); row++ {
 			copy(out[row*c.K:], measure(set, row))
@@ -45,9 +45,7 @@ func addCentre(s *points.Set, centre []float32) {
 	entries := 0
 	for column, value := range columns {
 		indices[entries], values[entries] = int32(column), value
-		if value != 0 {
-			entries++
-		}
+		entries += one(value != 0)
 	}
 	s.Add(centre[:s.Dims], indices[:entries], values[:entries])
 }

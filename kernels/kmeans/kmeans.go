@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"podium/kernels"
+	"podium/kernels/parallel"
 	"podium/kernels/points"
 	"podium/kernels/vector"
 )
@@ -47,7 +48,7 @@ type Device interface {
 	LoadRows(set *points.Set) Rows
 }
 
-// SpanRows is the number of rows whose gains are added in order. It is part of every result.
+// SpanRows is the number of rows whose gains make one sum, as package vector defines it. It is part of every result.
 const SpanRows = 1024
 
 // Rows holds a set's rows, each with a label and a distance to its nearest seed. One goroutine drives it.
@@ -56,7 +57,7 @@ type Rows interface {
 	// Reset makes every label -1 and every distance infinite.
 	Reset()
 	// Gains sums, for each candidate seed and then each span, how much it would lower the rows' distances.
-	Gains(candidates *points.Set) ([]float64, error)
+	Gains(candidates *points.Set) ([]float32, error)
 	// Keep makes one of the last candidates a seed, and returns the distances.
 	Keep(candidate int) ([]float32, error)
 	// Assign labels each row with its nearest centre, and returns the changes in any order.
@@ -75,7 +76,7 @@ func Fit(ctx context.Context, device kernels.Device, set *points.Set, o Options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, f.rows.Close()) }()
+	defer func() { err = errors.Join(err, f.close()) }()
 	var best *Result
 	for start := range max(o.Starts, 1) {
 		seeds, err := f.seed(ctx, min(o.K, set.Rows), kernels.Hash(o.Seed, uint64(start)))
@@ -105,12 +106,13 @@ func Refine(ctx context.Context, device kernels.Device, set, centres *points.Set
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, f.rows.Close()) }()
+	defer func() { err = errors.Join(err, f.close()) }()
 	return f.iterate(ctx, centres)
 }
 
 type fit struct {
 	unit vector.Unit
+	team *parallel.Team
 	set  *points.Set
 	rows Rows
 	// scales turn each column into integers.
@@ -133,28 +135,37 @@ func newFit(device kernels.Device, set *points.Set, k int) (*fit, error) {
 	case min(k, set.Rows)*len(magnitudes) > mostCells:
 		return nil, fmt.Errorf("%d clusters of %d columns are too many: use at most %d clusters, or fewer columns", k, len(magnitudes), mostCells/len(magnitudes))
 	}
-	f.scales = scalesFor(magnitudes, set.Rows)
+	f.scales, f.team = scalesFor(magnitudes, set.Rows), parallel.NewTeam(min(f.unit.Threads, spansOf(set)))
 	if own, ok := device.(Device); ok {
 		began := time.Now()
 		f.rows = own.LoadRows(set)
 		f.transfer = time.Since(began)
 	} else {
-		f.rows = onProcessor(f.unit, set)
+		f.rows = onProcessor(f.unit, f.team, set)
 	}
 	f.settled = tolerance * f.variance() / float64(len(magnitudes))
 	return f, nil
 }
 
+func (f *fit) close() error {
+	f.team.Close()
+	return f.rows.Close()
+}
+
+func spansOf(set *points.Set) int { return (set.Rows + SpanRows - 1) / SpanRows }
+
 // variance returns the mean squared distance of a sample of the rows from their mean.
 func (f *fit) variance() float64 {
 	const sampleRows = 1024
-	rows, sample := f.set.Sample(sampleRows), newSums(f, 1)
+	rows := f.set.Sample(sampleRows)
+	sample := newSums(f, f.set.Take(rows[:1]))
 	for _, row := range rows {
 		sample.add(0, row, 1)
 	}
 	sample.count(0, len(rows))
+	sample.recentre()
 	measure := points.NewRuler(f.unit, f.set.Take(rows)).Measurer()
-	return sum(measure(sample.means(&points.Set{}), 0)) / float64(len(rows))
+	return sum(measure(sample.points(), 0)) / float64(len(rows))
 }
 
 func sum[F float32 | float64](values []F) (total float64) {
@@ -162,4 +173,12 @@ func sum[F float32 | float64](values []F) (total float64) {
 		total += float64(value)
 	}
 	return total
+}
+
+// one turns a condition into a number without a branch, for those that cannot be predicted.
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

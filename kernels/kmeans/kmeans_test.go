@@ -10,6 +10,7 @@ import (
 	"podium/kernels/cpu"
 	"podium/kernels/points"
 	"podium/kernels/synthetic"
+	"podium/kernels/vector"
 )
 
 // naive is the definition of Rows: it works out every distance.
@@ -26,13 +27,15 @@ func (n *naive) Reset() {
 	n.labels, n.squared = slices.Repeat([]int32{-1}, n.set.Rows), slices.Repeat([]float32{float32(math.Inf(1))}, n.set.Rows)
 }
 
-func (n *naive) Gains(candidates *points.Set) ([]float64, error) {
+func (n *naive) Gains(candidates *points.Set) ([]float32, error) {
 	spans := (n.set.Rows + SpanRows - 1) / SpanRows
-	gains := make([]float64, candidates.Rows*spans)
-	for i := range candidates.Rows {
-		for row, squared := range n.squared {
-			gains[i*spans+row/SpanRows] += float64(max(squared-points.Squared(n.set, row, candidates, i), 0))
+	gains := make([]float32, candidates.Rows*spans)
+	for i := range gains {
+		first, squared, caps := i%spans*SpanRows, make([]float32, SpanRows), make([]float32, SpanRows)
+		for row := range copy(caps, n.squared[first:]) {
+			squared[row] = points.Squared(n.set, first+row, candidates, i/spans)
 		}
+		gains[i] = vector.Plain.Cap(squared, caps)
 	}
 	n.centres = candidates
 	return gains, nil

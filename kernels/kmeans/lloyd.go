@@ -9,11 +9,12 @@ import (
 )
 
 // iterate moves each centre to the mean of its rows until they settle.
-func (f *fit) iterate(ctx context.Context, centres *points.Set) (*Result, error) {
+func (f *fit) iterate(ctx context.Context, start *points.Set) (*Result, error) {
 	f.rows.Reset()
-	sums, result := newSums(f, centres.Rows), &Result{Labels: make([]int32, f.set.Rows), Transfer: f.transfer}
+	sums := newSums(f, start)
+	result := &Result{Centres: sums.centres, Labels: make([]int32, f.set.Rows), Transfer: f.transfer}
 	for settled := false; ; result.Iterations++ {
-		moves, err := f.rows.Assign(centres)
+		moves, err := f.rows.Assign(sums.points())
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -25,39 +26,21 @@ func (f *fit) iterate(ctx context.Context, centres *points.Set) (*Result, error)
 		if empty < 0 && (settled || len(moves) == 0) || result.Iterations == MaxIterations {
 			break
 		}
-		next := sums.means(centres)
 		if empty >= 0 {
-			if next, err = f.relocate(next, empty); err != nil {
+			squared, err := f.rows.Squared()
+			if err != nil {
 				return nil, err
 			}
+			// An empty cluster takes the row that is furthest from its centre, if any is off it.
+			furthest := slices.Index(squared, slices.Max(squared))
+			if squared[furthest] == 0 {
+				break
+			}
+			sums.place(empty, centresOf(f.set.Take([]int32{int32(furthest)})).Values)
 		}
-		shift := 0.0
-		for i := range centres.Rows {
-			shift += float64(points.Squared(centres, i, next, i))
-		}
-		if shift == 0 && empty >= 0 {
-			break
-		}
-		centres, settled = next, shift <= f.settled
+		settled = sums.recentre() <= f.settled && empty < 0
 	}
 	squared, err := f.rows.Squared()
-	result.Centres, result.Squared, result.Inertia = centresOf(centres), slices.Clone(squared), sum(squared)
+	result.Squared, result.Inertia = slices.Clone(squared), sum(squared)
 	return result, err
-}
-
-// relocate puts an empty cluster's centre on the row that is furthest from its own.
-func (f *fit) relocate(centres *points.Set, empty int) (*points.Set, error) {
-	squared, err := f.rows.Squared()
-	if err != nil {
-		return nil, err
-	}
-	moved := points.Empty(centres.Dims, centres.Sparse.Columns)
-	for i := range centres.Rows {
-		if i == empty {
-			moved.AddRow(f.set, slices.Index(squared, slices.Max(squared)))
-		} else {
-			moved.AddRow(centres, i)
-		}
-	}
-	return moved, nil
 }

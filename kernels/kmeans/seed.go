@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"podium/kernels"
-	"podium/kernels/parallel"
 )
 
 // trials is the number of candidates for each seed.
@@ -14,7 +13,7 @@ func trials(k int) int { return 2 + int(kernels.Log(float64(k))) }
 // seed picks up to k distinct rows. Each is the best of a few, drawn by their squared distance to those before.
 func (f *fit) seed(ctx context.Context, k int, key uint64) ([]int32, error) {
 	f.rows.Reset()
-	spans := make([]float64, (f.set.Rows+SpanRows-1)/SpanRows)
+	spans := make([]float64, spansOf(f.set))
 	candidates := []int32{int32(kernels.Hash(key) % uint64(f.set.Rows))}
 	var seeds []int32
 	for {
@@ -36,11 +35,7 @@ func (f *fit) seed(ctx context.Context, k int, key uint64) ([]int32, error) {
 			return nil, err
 		}
 		span := func(i int) []float32 { return squared[i*SpanRows : min((i+1)*SpanRows, len(squared))] }
-		parallel.Spans(f.unit.Threads, len(squared), func(first, end int) {
-			for i := first / SpanRows; i*SpanRows < end; i++ {
-				spans[i] = sum(span(i))
-			}
-		})
+		f.team.For(len(spans), func(_, i int) { spans[i] = sum(span(i)) })
 		total := sum(spans)
 		if total == 0 {
 			return seeds, nil

@@ -15,6 +15,11 @@ type sums struct {
 	counts []int
 	// changed marks the clusters whose means are out of date.
 	changed []bool
+	// The centres are kept in full, each as a point, and all together in two sets that take turns.
+	centres *Centres
+	each    []*points.Set
+	turns   [2]*points.Set
+	scratch [][]float32
 }
 
 // scalesFor returns powers of two under which no column's sum can overflow.
@@ -27,8 +32,17 @@ func scalesFor(magnitudes []float32, rows int) []float64 {
 	return scales
 }
 
-func newSums(f *fit, k int) *sums {
-	return &sums{f, make([]int64, k*len(f.scales)), make([]int, k), make([]bool, k)}
+func newSums(f *fit, centres *points.Set) *sums {
+	k := centres.Rows
+	s := &sums{fit: f, cells: make([]int64, k*len(f.scales)), counts: make([]int, k), changed: make([]bool, k), centres: centresOf(centres)}
+	s.turns = [2]*points.Set{centres.Take(nil), centres.Take(nil)}
+	for i := range int32(k) {
+		s.each = append(s.each, centres.Take([]int32{i}))
+	}
+	for range f.team.Size() {
+		s.scratch = append(s.scratch, make([]float32, len(f.scales)))
+	}
+	return s
 }
 
 func (s *sums) cluster(i int32) []int64 { return s.cells[int(i)*len(s.scales):][:len(s.scales)] }
@@ -46,8 +60,15 @@ func (s *sums) add(cluster, row int32, sign int64) {
 	}
 }
 
-// Below this many additions, another thread costs more than it saves.
-const sharedAdditions = 1 << 16
+// share runs n tasks that touch some cells in all. For a few, another thread costs more than it saves.
+func (s *sums) share(cells, n int, body func(member, i int)) {
+	const sharedCells = 1 << 12
+	if cells < sharedCells {
+		parallel.Alone(n, body)
+	} else {
+		s.team.For(n, body)
+	}
+}
 
 func (s *sums) apply(moves []Move) {
 	for _, move := range moves {
@@ -58,8 +79,8 @@ func (s *sums) apply(moves []Move) {
 	}
 	// Each thread has a run of the clusters, and reads every move.
 	k, width := len(s.counts), s.set.Dims+len(s.set.Sparse.Values)/s.set.Rows
-	shares := min(s.unit.Threads, k, width/4+1, len(moves)*width/sharedAdditions+1)
-	parallel.For(shares, shares, func(share int) {
+	shares := min(s.team.Size(), k, width/4+1)
+	s.share(len(moves)*width, shares, func(_, share int) {
 		first, end := int32(share*k/shares), int32((share+1)*k/shares)
 		for _, move := range moves {
 			if first <= move.To && move.To < end {
@@ -77,21 +98,37 @@ func (s *sums) count(cluster int32, rows int) {
 	s.changed[cluster] = true
 }
 
-// means returns the clusters' means. One that is empty, or has not changed, keeps its earlier centre.
-func (s *sums) means(earlier *points.Set) *points.Set {
-	means, values := points.Empty(s.set.Dims, s.set.Sparse.Columns), make([]float32, len(s.scales))
-	room := len(earlier.Sparse.Values)*9/8 + s.set.Sparse.Columns
-	means.Sparse.Indices, means.Sparse.Values = make([]int32, 0, room), make([]float32, 0, room)
-	for i, count := range s.counts {
-		if count == 0 || !s.changed[i] {
-			means.AddRow(earlier, i)
-			continue
+// recentre moves each changed centre to its cluster's mean, if it has rows, and returns the sum of the squared moves.
+func (s *sums) recentre() float64 {
+	shifts := make([]float32, len(s.counts))
+	s.share(len(s.cells), len(s.counts), func(member, i int) {
+		if count := float64(s.counts[i]); count > 0 && s.changed[i] {
+			mean := s.scratch[member]
+			for column, cell := range s.cluster(int32(i)) {
+				mean[column] = float32(float64(cell) / (count * s.scales[column]))
+			}
+			shifts[i] = s.place(i, mean)
 		}
-		for column, cell := range s.cluster(int32(i)) {
-			values[column] = float32(float64(cell) / (float64(count) * s.scales[column]))
-		}
-		addCentre(means, values)
-	}
+	})
 	clear(s.changed)
-	return means
+	return sum(shifts)
+}
+
+// place moves a centre, and returns the squared length of the move.
+func (s *sums) place(i int, centre []float32) float32 {
+	shift := s.unit.Squared(s.centres.Centre(i), centre)
+	copy(s.centres.Centre(i), centre)
+	s.each[i].Clear()
+	addCentre(s.each[i], centre)
+	return shift
+}
+
+// points returns the centres for a device, which may keep them until it has been given the next.
+func (s *sums) points() *points.Set {
+	s.turns[0], s.turns[1] = s.turns[1], s.turns[0]
+	s.turns[0].Clear()
+	for _, centre := range s.each {
+		s.turns[0].AddRow(centre, 0)
+	}
+	return s.turns[0]
 }

@@ -116,10 +116,7 @@ func (t *tree) split(to, from pile) int {
 		place := high + (low-high)&-below
 		low, high = low+below, high+below-1
 		to.rows[place] = row
-		moved := to.values[place*dims:][:dims]
-		for dim, x := range from.values[i*dims:][:dims] {
-			moved[dim] = x
-		}
+		copy(to.values[place*dims:], from.values[i*dims:][:dims])
 	}
 	return low
 }

@@ -50,6 +50,12 @@ func Empty(dims, columns int) *Set {
 	return &Set{Dims: dims, Sparse: Sparse{Columns: columns, Starts: []int32{0}}}
 }
 
+// Clear removes the rows of a set that Empty made, and keeps their room.
+func (s *Set) Clear() {
+	p := &s.Sparse
+	s.Rows, s.Dense, p.Starts, p.Indices, p.Values = 0, s.Dense[:0], p.Starts[:1], p.Indices[:0], p.Values[:0]
+}
+
 // Add appends a row.
 func (s *Set) Add(dense []float32, indices []int32, values []float32) {
 	s.Rows++

@@ -21,6 +21,9 @@ func dotsAVX2(out []float32, indices []int32, values []float32, table []float32)
 func finishSparseAVX2(dots []float32, totals []float32, norms []float32, norm float32)
 
 //go:noescape
+func capAtAVX2(values []float32, caps []float32) float32
+
+//go:noescape
 func largestAVX2(largest []float32, values []float32)
 
 //go:noescape

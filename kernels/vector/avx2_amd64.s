@@ -289,6 +289,39 @@ whole_done:
 	VZEROUPPER
 	RET
 
+// func capAtAVX2(values []float32, caps []float32) float32
+// Requires: AVX, SSE
+TEXT ·capAtAVX2(SB), NOSPLIT, $0-52
+	MOVQ   values_base+0(FP), AX
+	MOVQ   caps_base+24(FP), CX
+	VXORPS Y0, Y0, Y0
+	MOVQ   values_len+8(FP), DX
+	XORL   BX, BX
+	CMPQ   BX, DX
+	JGE    whole_done
+
+whole:
+	VMOVUPS (AX)(BX*4), Y1
+	VMOVUPS (CX)(BX*4), Y2
+	VMINPS  Y2, Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	VSUBPS  Y1, Y2, Y2
+	VADDPS  Y2, Y0, Y0
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, DX
+	JLT     whole
+
+whole_done:
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VZEROUPPER
+	MOVSS      X0, ret+48(FP)
+	RET
+
 // func largestAVX2(largest []float32, values []float32)
 // Requires: AVX, AVX2
 TEXT ·largestAVX2(SB), NOSPLIT, $0-48

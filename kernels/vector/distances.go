@@ -74,6 +74,16 @@ func finishSparse(dots, totals, norms []float32, norm float32) {
 	}
 }
 
+// capAt lowers values, whose length is a multiple of Lanes, to their caps, and sums how far below those they are.
+func capAt(values, caps []float32) float32 {
+	var sums [Lanes]float32
+	for i := range values {
+		values[i] = min(values[i], caps[i])
+		sums[i%Lanes] += caps[i] - values[i]
+	}
+	return total(&sums)
+}
+
 // largest raises each of largest to the magnitude of the value in its place. NaN counts as the highest.
 func largest(largest, values []float32) {
 	for i, x := range values {

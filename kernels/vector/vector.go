@@ -43,6 +43,7 @@ type Loops struct {
 	AddScaled       func(to, from []float32, factor float32)
 	Dots            func(out []float32, indices []int32, values, table []float32)
 	FinishSparse    func(dots, totals, norms []float32, norm float32)
+	Cap             func(values, caps []float32) float32
 	Largest         func(largest, values []float32)
 
 	Round       func(pairs []uint32, point, origin []float32, factor float32)
@@ -60,7 +61,7 @@ type Loops struct {
 // Plain is the definition.
 var Plain = Loops{
 	Squared: squared, SquaredToPanels: squaredToPanels, SquaredToBox: squaredToBox,
-	AddScaled: addScaled, Dots: dots, FinishSparse: finishSparse, Largest: largest,
+	AddScaled: addScaled, Dots: dots, FinishSparse: finishSparse, Cap: capAt, Largest: largest,
 	Round: round, Bounds: bounds, FirstAtMost: firstAtMost, LeastTwo: leastTwo,
 	Roots: roots, Pull: pull, And: and, CountBoth: countBoth,
 }

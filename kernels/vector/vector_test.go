@@ -63,6 +63,7 @@ var calls = map[string]func(l *Loops, in *input, n int){
 	"FinishSparse": func(l *Loops, in *input, n int) {
 		l.FinishSparse(in.floats(n*Lanes), in.floats(n*Lanes), in.floats(n*Lanes), 0.7)
 	},
+	"Cap":     func(l *Loops, in *input, n int) { in.floats(1)[0] = l.Cap(in.floats(n*Lanes), in.floats(n*Lanes)) },
 	"Largest": func(l *Loops, in *input, n int) { l.Largest(in.steps(n), in.floats(n)) },
 	"Round": func(l *Loops, in *input, n int) {
 		l.Round(drawn(in, Padded(n, Lanes)/2, in.Uint32), in.floats(n), in.floats(n), 2000)

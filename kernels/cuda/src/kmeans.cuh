@@ -4,17 +4,17 @@
 
 #define CLUSTERING const __grid_constant__ Clustering c
 
-// A thread owns a span and a candidate, so that it adds in the order of the rows.
-KERNEL(LANES, 1) sum_gains(CLUSTERING) {
+// SUM_LANES threads own a span and a candidate, each with one partial sum.
+KERNEL(ROW_THREADS, 1) sum_gains(CLUSTERING) {
     int spans = (c.pairs.to.rows + SPAN_ROWS - 1) / SPAN_ROWS;
-    GRID_STRIDE(i, spans * c.pairs.from.rows) {
-        const float* squared = c.pairs.squared + i / spans * c.pairs.stride;
-        int first = i % spans * SPAN_ROWS, end = first + min(SPAN_ROWS, c.pairs.to.rows - first);
-        double gain = 0;
+    int thread = blockIdx.x * ROW_THREADS + threadIdx.x, own = min(thread / SUM_LANES, spans * c.pairs.from.rows - 1);
+    const float* squared = c.pairs.squared + own / spans * c.pairs.stride;
+    int first = own % spans * SPAN_ROWS, end = first + min(SPAN_ROWS, c.pairs.to.rows - first);
+    float gain = 0;
 #pragma unroll 8
-        for (int row = first; row < end; row++) gain += double(fmaxf(c.nearest[row] - squared[row], 0));
-        c.gains[i] = gain;
-    }
+    for (int row = first + thread % SUM_LANES; row < end; row += SUM_LANES) gain += fmaxf(c.nearest[row] - squared[row], 0);
+    gain = total_across(gain);
+    if (thread == own * SUM_LANES) c.gains[own] = gain;
 }
 
 KERNEL(ROW_THREADS, 1) keep_seed(CLUSTERING) {

@@ -5,6 +5,12 @@
 
 __device__ inline float total(const float (&s)[SUM_LANES]) { return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7])); }
 
+// The same total, with each partial sum in its own thread.
+__device__ inline float total_across(float sum) {
+    for (int half = SUM_LANES / 2; half > 0; half /= 2) sum += __shfl_xor_sync(WHOLE_WARP, sum, half);
+    return sum;
+}
+
 __device__ inline float dense_squared(const float* a, const float* b, int dims) {
     float sums[SUM_LANES] = {};
     for (int first = 0; first < dims; first += SUM_LANES) {

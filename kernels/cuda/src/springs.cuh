@@ -28,7 +28,7 @@ KERNEL(SPRING_THREADS, 8) pull_springs(const __grid_constant__ Springs s) {
     }
 #pragma unroll
     for (int i = 0; i < 3; i++) {
-        for (int half = SUM_LANES / 2; half > 0; half /= 2) sums[i] += __shfl_xor_sync(WHOLE_WARP, sums[i], half);
+        sums[i] = total_across(sums[i]);
         if (thread == point * SUM_LANES) s.forces[3 * point + i] = sums[i];
     }
 }

@@ -125,6 +125,19 @@ func finishSparse() {
 	finish()
 }
 
+func capAt() {
+	function("capAt", "(values, caps []float32) float32")
+	values, caps, sum := base("values"), base("caps"), zero()
+	overWhole(length("values"), func(c cursor) {
+		v, room := c.load(values), c.load(caps)
+		VMINPS(room, v, v)
+		VMOVUPS(v, values.Idx(c.i, 4))
+		VSUBPS(v, room, room)
+		VADDPS(room, sum, sum)
+	})
+	returnFloat(fold(sum, VADDPS))
+}
+
 func largest() {
 	function("largest", "(largest, values []float32)")
 	largest, values, magnitude := base("largest"), base("values"), constant(math.MaxInt32)

@@ -33,6 +33,7 @@ func main() {
 	addScaled()
 	dots()
 	finishSparse()
+	capAt()
 	largest()
 	round()
 	bounds()
