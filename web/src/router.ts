@@ -13,6 +13,7 @@ import { MapPage } from "./insight/MapPage";
 import { mapTabs } from "./insight/routes";
 import { NewRunPage } from "./newrun/NewRunPage";
 import { UploadRunPage } from "./outside/UploadRunPage";
+import { QueuePage } from "./queue/QueuePage";
 import { RecipesPage } from "./recipes/RecipesPage";
 import { SearchPage } from "./recipes/SearchPage";
 import { runTabs } from "./run/routes";
@@ -53,6 +54,7 @@ const competitionPages = [
 const pages = [
   { index: true, Component: CompetitionsPage },
   { path: "new", Component: NewCompetitionPage },
+  { path: "queue", Component: QueuePage },
   { path: "devices", Component: DevicesPage },
   { path: "trash", Component: TrashPage },
   { path: "competitions/:competitionId", Component: CompetitionScope, children: competitionPages },

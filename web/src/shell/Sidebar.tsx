@@ -1,4 +1,4 @@
-import { Cpu, LayoutGrid, Moon, Sun, Trash2 } from "lucide-react";
+import { Cpu, LayoutGrid, ListOrdered, Moon, Sun, Trash2 } from "lucide-react";
 import { Link, useParams } from "react-router";
 import { useCompetitions, useSystem } from "../api/queries";
 import { setTheme, useTheme } from "../lib/theme";
@@ -27,6 +27,7 @@ export function Sidebar() {
       </Link>
       <nav aria-label="Workspace" className={styles.workspace}>
         <NavItem to="/" end icon={LayoutGrid} title="Competitions" />
+        <NavItem to="/queue" icon={ListOrdered} title="Queue" />
         <NavItem to="/devices" icon={Cpu} title="Devices" />
         <NavItem to="/trash" icon={Trash2} title="Trash" />
       </nav>
