@@ -2,8 +2,10 @@ import { useFeatures } from "../api/queries";
 import { Bars } from "../charts/Bars";
 import { seriesColor } from "../charts/colors";
 import { formatPercent } from "../lib/format";
+import { hasTrees } from "../runs/runs";
 import { Card } from "../ui/Card";
 import { Loaded } from "../ui/Loaded";
+import { Notice } from "../ui/Notice";
 import { useRun } from "./context";
 import { NotYet } from "./NotYet";
 import { ShapSummary } from "./ShapSummary";
@@ -30,7 +32,9 @@ function Importance() {
 }
 
 export function ExplainTab() {
-  if (useRun().state !== "finished") return <NotYet />;
+  const run = useRun();
+  if (run.state !== "finished") return <NotYet />;
+  if (!hasTrees(run)) return <Notice tone="muted">SHAP values and gains explain trees, and this run has none.</Notice>;
   return (
     <div className="with-aside">
       <ShapSummary />

@@ -2,7 +2,7 @@ import type { RunDetail } from "../api/types";
 import { seriesColor } from "../charts/colors";
 import { Swatch, type Key } from "../charts/Legend";
 import { formatCount, formatScore, formatSeconds } from "../lib/format";
-import { isTrained } from "../runs/runs";
+import { hasTrees, isTrained } from "../runs/runs";
 import { StateBadge } from "../runs/StateBadge";
 import { Card } from "../ui/Card";
 
@@ -17,12 +17,8 @@ export function FoldScores({ run }: { run: RunDetail }) {
           <tr>
             <th>Fold</th>
             <th className="numeric">Score</th>
-            {isTrained(run) && (
-              <>
-                <th className="numeric">Trees</th>
-                <th className="numeric">Time</th>
-              </>
-            )}
+            {hasTrees(run) && <th className="numeric">Trees</th>}
+            {isTrained(run) && <th className="numeric">Time</th>}
           </tr>
         </thead>
         <tbody>
@@ -39,12 +35,8 @@ export function FoldScores({ run }: { run: RunDetail }) {
                   <td className="numeric">
                     <strong>{formatScore(score)}</strong>
                   </td>
-                  {isTrained(run) && (
-                    <>
-                      <td className="numeric">{formatCount(trees)}</td>
-                      <td className="numeric">{formatSeconds(seconds.total)}</td>
-                    </>
-                  )}
+                  {hasTrees(run) && <td className="numeric">{formatCount(trees)}</td>}
+                  {isTrained(run) && <td className="numeric">{formatSeconds(seconds.total)}</td>}
                 </>
               ) : (
                 <td colSpan={3} className="numeric">

@@ -4,7 +4,7 @@ import { Bars } from "../charts/Bars";
 import { driverLabel } from "../devices/devices";
 import { formatBytes, formatNumber, formatSeconds, formatTime } from "../lib/format";
 import { LoggedOrigin, LoggedOverview } from "../logged/LoggedOverview";
-import { isTrained } from "../runs/runs";
+import { hasTrees, isTrained } from "../runs/runs";
 import { Card } from "../ui/Card";
 import { Facts } from "../ui/Facts";
 import { useRun } from "./context";
@@ -17,7 +17,7 @@ import { TargetScores } from "./TargetScores";
 function TimeByPhase({ run }: { run: RunDetail }) {
   const bars = phasesOf(run.seconds).map((phase) => ({
     key: phase.label,
-    label: phase.label,
+    label: phase.label === "Boost" && !hasTrees(run) ? "Fit" : phase.label,
     parts: [phase],
     text: formatSeconds(phase.value),
   }));
@@ -62,7 +62,7 @@ export function OverviewTab() {
         {run.blend && <BlendWeights run={run} blend={run.blend} />}
         {run.kind === "uploaded" && <FoldScores run={run} />}
         {run.logged && <LoggedOverview run={run} logged={run.logged} />}
-        {isTrained(run) && <RunCurves run={run} />}
+        {hasTrees(run) && <RunCurves run={run} />}
         {isTrained(run) && run.seconds.total > 0 && <TimeByPhase run={run} />}
       </div>
       <div className="stack">

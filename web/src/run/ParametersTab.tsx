@@ -2,6 +2,7 @@ import { useParameters } from "../api/queries";
 import type { Parameter, RunDetail } from "../api/types";
 import { groupBy } from "../lib/collections";
 import { LoggedParameters } from "../logged/LoggedParameters";
+import { applicable, draftOf } from "../newrun/draft";
 import { valueLabel } from "../runs/parameters";
 import { Badge } from "../ui/Badge";
 import { Card } from "../ui/Card";
@@ -16,7 +17,7 @@ function valueOf(run: RunDetail, { name, default: fallback }: Parameter) {
     <span className="inline">
       {asked && <Badge color="var(--accent)">set</Badge>}
       {!asked && fallback === "auto" && label !== "auto" && <Badge title="Chosen from the data">auto</Badge>}
-      <code>{label}</code>
+      <code style={{ whiteSpace: "pre-wrap" }}>{label}</code>
     </span>
   );
 }
@@ -29,13 +30,15 @@ export function ParametersTab() {
     <Loaded query={parameters}>
       {(parameters) => (
         <div className="halves">
-          {groupBy(parameters, (parameter) => parameter.group).map(([group, members]) => (
-            <Card key={group} title={group}>
-              <Facts
-                facts={Object.fromEntries(members.map((parameter) => [parameter.name, valueOf(run, parameter)]))}
-              />
-            </Card>
-          ))}
+          {groupBy(applicable(parameters, draftOf(parameters, run.params)), (parameter) => parameter.group).map(
+            ([group, members]) => (
+              <Card key={group} title={group}>
+                <Facts
+                  facts={Object.fromEntries(members.map((parameter) => [parameter.name, valueOf(run, parameter)]))}
+                />
+              </Card>
+            ),
+          )}
         </div>
       )}
     </Loaded>

@@ -10,9 +10,9 @@ import { AdjustRun } from "../recipes/AdjustRun";
 import { Fingerprint } from "../runs/Fingerprint";
 import { EditMarks, StarButton, Tags } from "../runs/Marks";
 import { Progress } from "../runs/Outcome";
-import { describeParameters } from "../runs/parameters";
+import { describeParameters, valueText } from "../runs/parameters";
 import { CancelRuns, DeleteRuns } from "../runs/RunActions";
-import { isActive, isLive, isTrained } from "../runs/runs";
+import { hasTrees, isActive, isLive, isTrained } from "../runs/runs";
 import { SourceBadge } from "../runs/SourceBadge";
 import { RunStateBadge } from "../runs/StateBadge";
 import { MakeSubmission } from "../submissions/MakeSubmission";
@@ -45,6 +45,11 @@ const trainedTabs = {
   "/log": "Log",
 };
 
+function tabsOf(run: RunDetail): Record<string, string> {
+  if (!isTrained(run)) return run.logged ? loggedTabs : plainTabs;
+  return Object.fromEntries(Object.entries(trainedTabs).filter(([path]) => path !== "/features" || hasTrees(run)));
+}
+
 function Headline({ run }: { run: RunDetail }) {
   return (
     <Stats>
@@ -58,7 +63,12 @@ function Headline({ run }: { run: RunDetail }) {
           {run.seconds.total ? formatSeconds(run.seconds.total) : none}
         </Stat>
       )}
-      {isTrained(run) && (
+      {isTrained(run) && !hasTrees(run) && (
+        <Stat label="Neighbours" note="In the first fold">
+          {valueText(run.resolved_params.knn_neighbors) || none}
+        </Stat>
+      )}
+      {hasTrees(run) && (
         <>
           <Stat label="Trees" note="Mean over folds">
             {run.trees ? formatCount(run.trees) : none}
@@ -84,7 +94,7 @@ function describeOrigin(run: RunDetail): string {
 function RunView({ run }: { run: RunDetail }) {
   const navigate = useNavigate();
   const tab = useLocation().pathname.slice(runPath(run).length);
-  const tabs = isTrained(run) ? trainedTabs : run.logged ? loggedTabs : plainTabs;
+  const tabs = tabsOf(run);
   const badges = (
     <>
       <RunStateBadge run={run} />

@@ -9,6 +9,8 @@ export const isLive = (run: Run): boolean => isActive(run) && !run.logged?.silen
 
 export const isTrained = (run: Run): boolean => run.kind === "trained";
 
+export const hasTrees = (run: Run): boolean => isTrained(run) && run.params.trainer !== "knn";
+
 /** The device that trained a run, or else its kind. */
 export const sourceOf = (run: Run): string => (isTrained(run) ? run.device : run.kind);
 
