@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"podium/server/api"
+	"podium/server/reader"
 	"podium/server/setup"
 	"podium/store"
 	"podium/trainer/metric"
@@ -23,6 +25,7 @@ func (s *server) competitionRoutes(routes huma.API) {
 		return s.competitionDetail(ctx, input.ID)
 	})
 	route(routes, "PATCH /competitions/{id}", "Correct a competition", s.correctCompetition)
+	register(routes, "GET /competitions/{id}/tables/{part}", "Download a table as runs read it, with all that is joined to it", s.downloadTable)
 	deletion(routes, "DELETE /competitions/{id}", "Delete a competition and its runs", func(ctx context.Context, id int64) error {
 		defer s.lock(id)()
 		return s.store.DeleteCompetition(ctx, id)
@@ -77,7 +80,28 @@ func (s *server) competitionDetail(ctx context.Context, id int64) (*api.Competit
 		return nil, err
 	}
 	summary, err := s.summarize(ctx, c)
-	return &api.CompetitionDetail{Competition: summary, Survey: c.Survey, Files: c.Files, FoldSchemes: c.FoldSchemes}, err
+	return &api.CompetitionDetail{Competition: summary, Survey: c.Survey, Version: c.Data.Version, Renames: c.Choices.Renames, Files: c.Files, FoldSchemes: c.FoldSchemes}, err
+}
+
+func (s *server) downloadTable(ctx context.Context, input *struct {
+	ID   int64  `path:"id"`
+	Part string `path:"part" enum:"train,test"`
+}) (*huma.StreamResponse, error) {
+	c, err := s.readyCompetition(ctx, input.ID)
+	if err != nil {
+		return nil, err
+	}
+	hash, name := c.Data.Train, fmt.Sprintf("%s-v%d.parquet", input.Part, c.Data.Version)
+	if input.Part == string(store.Test) {
+		hash = c.Data.Test
+	}
+	if hash == "" {
+		return nil, store.Conflict("the competition has no test file")
+	}
+	if uploaded := c.File(store.FileRole(input.Part)); uploaded != nil && uploaded.Hash == hash {
+		name = uploaded.Name
+	}
+	return s.attachment(hash, name), nil
 }
 
 func (s *server) correctCompetition(ctx context.Context, input *withBody[api.CompetitionChange]) (*api.CompetitionDetail, error) {
@@ -115,7 +139,7 @@ func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.C
 		// A new file must not make a scored competition guess another target.
 		c.Choices.Targets = before.Targets
 	}
-	if err := setup.Configure(s.store, batch, c); err != nil {
+	if err := reader.Configure(ctx, s.store, batch, c); err != nil {
 		return err
 	}
 	switch {

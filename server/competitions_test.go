@@ -100,7 +100,7 @@ func TestRefusedUploadsLeaveNothing(t *testing.T) {
 		many[fmt.Sprintf("%d.csv", i)] = ""
 	}
 	for cause, files := range map[string]form{
-		"has no table":              {"name": "empty"},
+		"has no table":              {"metric": "auc"},
 		"none of the files is a":    {"test.csv": "a,b\n1,2\n"},
 		"train.csv: ":               with("train.csv", ""),
 		"is not a zip archive":      {"data.zip": "text"},

@@ -6,7 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"podium/server/api"
-	"podium/server/setup"
+	"podium/server/reader"
 	"podium/store"
 )
 
@@ -29,7 +29,7 @@ func (s *server) createFoldScheme(ctx context.Context, input *withBody[api.NewFo
 	}
 	batch := s.store.NewBatch()
 	defer batch.Close()
-	if err := setup.MakeFolds(s.store, batch, c.Data, scheme); err != nil {
+	if err := reader.MakeFolds(ctx, s.store, batch, c.Data, scheme); err != nil {
 		return nil, err
 	}
 	return scheme, s.store.CreateFoldScheme(ctx, scheme)

@@ -75,18 +75,14 @@ func (s *server) submitNamedRuns(ctx context.Context, l ledger, sent []leaderboa
 	if len(runs) == 0 || l.Problem != "" || l.Data.Test == "" {
 		return nil
 	}
-	examiner, err := s.newExaminer(ctx, l.ID)
-	if err != nil {
-		return err
-	}
 	slices.Sort(runs)
 	var made []*store.Submission
 	for _, id := range slices.Compact(runs) {
-		if one, err := examiner.examineRun(ctx, id); err == nil {
+		if one, err := s.examineRun(ctx, l.Competition, id); err == nil {
 			made = append(made, one)
 		}
 	}
-	_, err = s.keep(ctx, l.ID, made...)
+	_, err := s.keep(ctx, l.ID, made...)
 	return err
 }
 

@@ -15,10 +15,8 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"podium/server/api"
-	"podium/server/leaderboard"
-	"podium/server/setup"
+	"podium/server/reader"
 	"podium/store"
-	"podium/trainer/submission"
 )
 
 // runSubmissionName is also the name under which a run's submission downloads.
@@ -69,53 +67,31 @@ func eachFile(upload Upload, take func(name string, content *multipart.Part) err
 	return err
 }
 
-// An examiner checks a competition's new submissions, and scores them if it has a solution.
-type examiner struct {
-	store       *store.Store
-	competition *store.Competition
-	expected    submission.Expected
+// withTest returns a competition that can have submissions.
+func (s *server) withTest(ctx context.Context, id int64) (*store.Competition, error) {
+	c, err := s.readyCompetition(ctx, id)
+	if err == nil && c.Data.Test == "" && c.Data.Sample == "" {
+		err = store.Conflict("the competition has no test file, so it has no submissions")
+	}
+	return c, err
 }
 
-func (s *server) newExaminer(ctx context.Context, competition int64) (*examiner, error) {
-	c, err := s.readyCompetition(ctx, competition)
-	if err != nil {
-		return nil, err
-	}
-	expected, err := setup.ReadExpected(c.Data, func(hash string) (string, error) { return s.store.Path(hash), nil })
-	return &examiner{s.store, c, expected}, err
-}
-
-func (e *examiner) examine(name, hash string) (*store.Submission, error) {
-	source := submission.Source{Path: e.store.Path(hash), Name: name}
-	entry, err := e.expected.Check(source)
-	if err != nil {
-		return nil, invalid("%w", err)
-	}
-	made := &store.Submission{Name: name, Hash: hash, Digest: entry.Digest(), Notices: entry.Notices}
-	if solution := e.competition.File(store.Solution); solution != nil {
-		made.Marking = leaderboard.Mark(solution.Hash, e.store.Path(solution.Hash), source, e.expected.Metric)
-	}
-	return made, nil
-}
-
-func (e *examiner) examineRun(ctx context.Context, id int64) (*store.Submission, error) {
-	run, err := e.store.Run(ctx, id)
+// examineRun makes a checked submission of a run's.
+func (s *server) examineRun(ctx context.Context, c *store.Competition, id int64) (*store.Submission, error) {
+	run, err := s.store.Run(ctx, id)
 	switch {
 	case err != nil:
 		return nil, err
-	case run.CompetitionID != e.competition.ID:
+	case run.CompetitionID != c.ID:
 		return nil, invalid("run %d belongs to another competition", id)
 	case run.State != store.Finished:
 		return nil, run.ErrUnfinished()
 	case run.File(store.SubmissionFile) == "":
 		return nil, store.Conflict(fmt.Sprintf("run %d has no test predictions", id))
 	}
-	made, err := e.examine(fmt.Sprintf(runSubmissionName, id), run.File(store.SubmissionFile))
-	if err != nil {
-		return nil, err
-	}
+	made := &store.Submission{Name: fmt.Sprintf(runSubmissionName, id), Hash: run.File(store.SubmissionFile)}
 	made.RunID, made.Description, made.CVScore, made.CVMetric = &run.ID, describeRun(run), run.Score, run.Metric
-	return made, nil
+	return made, reader.Examine(ctx, s.store, c, made)
 }
 
 // describeRun gives a run's name, or else the parameters that it asked for.
@@ -161,11 +137,11 @@ func repeats(made, other *store.Submission) bool {
 }
 
 func (s *server) submitRun(ctx context.Context, input *withBody[api.NewSubmission]) (*api.Submission, error) {
-	examiner, err := s.newExaminer(ctx, input.ID)
+	c, err := s.withTest(ctx, input.ID)
 	if err != nil {
 		return nil, err
 	}
-	made, err := examiner.examineRun(ctx, input.Body.RunID)
+	made, err := s.examineRun(ctx, c, input.Body.RunID)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +153,7 @@ func (s *server) submitRun(ctx context.Context, input *withBody[api.NewSubmissio
 }
 
 func (s *server) uploadSubmissions(ctx context.Context, input *uploadTo) ([]api.Submission, error) {
-	examiner, err := s.newExaminer(ctx, input.ID)
+	c, err := s.withTest(ctx, input.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -186,13 +162,12 @@ func (s *server) uploadSubmissions(ctx context.Context, input *uploadTo) ([]api.
 	var made []*store.Submission
 	err = eachFile(input.Upload, func(name string, content *multipart.Part) error {
 		hash, _, err := batch.Put(content)
-		if err != nil {
-			return err
-		}
-		one, err := examiner.examine(name, hash)
-		made = append(made, one)
+		made = append(made, &store.Submission{Name: name, Hash: hash})
 		return err
 	})
+	if err == nil {
+		err = reader.Examine(ctx, s.store, c, made...)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -246,10 +221,15 @@ func (s *server) downloadSubmission(ctx context.Context, input *byID) (*huma.Str
 	if found.Hash == "" {
 		return nil, errNoFile(found)
 	}
+	return s.attachment(found.Hash, found.Name), nil
+}
+
+// attachment sends a stored file as a download.
+func (s *server) attachment(hash, name string) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(ctx huma.Context) {
 		c := humagin.Unwrap(ctx)
 		c.Header("Content-Type", "application/octet-stream")
-		c.Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": found.Name}))
-		http.ServeFile(c.Writer, c.Request, s.store.Path(found.Hash))
-	}}, nil
+		c.Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+		http.ServeFile(c.Writer, c.Request, s.store.Path(hash))
+	}}
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"mime/multipart"
@@ -15,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"podium/server/api"
+	"podium/server/reader"
 	"podium/server/setup"
 	"podium/store"
 	"podium/trainer/metric"
@@ -49,20 +51,23 @@ func uploadBody() *huma.RequestBody {
 		return &huma.Schema{Type: huma.TypeString, Description: description}
 	}
 	file := &huma.Schema{Type: huma.TypeString, Format: "binary"}
-	return formBody(map[string]*huma.Schema{
-		"files":             {Type: huma.TypeArray, Items: file, Description: "Tables or zip archives, whose roles are inferred."},
-		"train":             file,
-		"test":              file,
-		"sample_submission": file,
-		"solution":          file,
-		"name":              text("The default comes from the files' names."),
-		"id_column":         text("The id column, or an empty string for none."),
-		"target":            text("The column to predict."),
-		"task":              text("binary, multiclass or regression."),
-		"metric":            text("A metric's name."),
-		"categorical":       text("Columns to read as categories, separated by commas."),
-		"text":              text("Columns to read as text, separated by commas."),
-	})
+	fields := map[string]*huma.Schema{
+		"files":       {Type: huma.TypeArray, Items: file, Description: "Tables or zip archives, whose roles are inferred."},
+		"name":        text("The default comes from the files' names. With a name and no files, the competition waits for its data."),
+		"id_column":   text("The id column, or an empty string for none."),
+		"target":      text("The column to predict, or several separated by commas."),
+		"task":        text("binary, multiclass or regression."),
+		"metric":      text("A metric's name, or a formula."),
+		"categorical": text("Columns to read as categories, separated by commas."),
+		"text":        text("Columns to read as text, separated by commas."),
+		"roles":       text("A JSON object of roles by file name."),
+		"renames":     text("A JSON object: by a column's name in test, its name in train."),
+		"joins":       text("A JSON object: by file name, its keys, order and before, as in a correction."),
+	}
+	for _, role := range setup.Roles {
+		fields[string(role)] = file
+	}
+	return formBody(fields)
 }
 
 // formBody describes a multipart body.
@@ -81,21 +86,25 @@ func (s *server) receive(ctx context.Context, upload *Upload, intake *setup.Inta
 	if upload.request.ContentLength > limits.UploadBytes {
 		return errUploadTooLarge()
 	}
-	var choices store.Choices
+	var change api.CompetitionChange
 	err := eachPart(upload.request, func(part *multipart.Part) error {
 		if part.FileName() == "" {
-			return s.receiveField(ctx, part.FormName(), part, c, &choices)
+			return s.receiveField(ctx, part.FormName(), part, c, &change)
 		}
 		return intake.Add(part.FileName(), store.FileRole(part.FormName()), part)
 	})
 	if err != nil {
 		return err
 	}
-	setup.Choose(c, choices)
-	return intake.Finish()
+	setup.Choose(c, change.Choices)
+	// A competition that has a name can be made, or corrected, without files.
+	if !intake.Empty() || c.Name == "" {
+		err = intake.Finish()
+	}
+	return cmp.Or(err, setup.ChangeRoles(c.Files, change.Roles))
 }
 
-func (s *server) receiveField(ctx context.Context, field string, content io.Reader, c *store.Competition, choices *store.Choices) error {
+func (s *server) receiveField(ctx context.Context, field string, content io.Reader, c *store.Competition, choices *api.CompetitionChange) error {
 	text, err := io.ReadAll(io.LimitReader(content, maxFieldBytes+1))
 	if err != nil {
 		return err
@@ -117,6 +126,14 @@ func (s *server) receiveField(ctx context.Context, field string, content io.Read
 		choices.Task = metric.Task(value)
 	case "metric":
 		choices.Metric = value
+		// Refused here, a wrong metric does not cost the whole upload either.
+		return setup.CheckChoices(choices.Choices)
+	case "roles", "renames", "joins":
+		decoder := json.NewDecoder(strings.NewReader(value))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(map[string]any{"roles": &choices.Roles, "renames": &choices.Renames, "joins": &choices.Joins}[field]); err != nil {
+			return invalid("the field %q is not the JSON object that it should be: %w", field, err)
+		}
 	case string(table.Categorical), string(table.Text):
 		if choices.Kinds == nil {
 			choices.Kinds = map[string]table.Kind{}
@@ -125,7 +142,7 @@ func (s *server) receiveField(ctx context.Context, field string, content io.Read
 			choices.Kinds[strings.TrimSpace(column)] = table.Kind(field)
 		}
 	default:
-		return invalid("unknown field %q; there are name, id_column, target, task, metric, categorical and text, and files need a file name", field)
+		return invalid("unknown field %q; there are name, id_column, target, task, metric, categorical, text, roles, renames and joins, and files need a file name", field)
 	}
 	return nil
 }
@@ -153,12 +170,17 @@ func (s *server) freeName(ctx context.Context, wanted string) (string, error) {
 	return name, err
 }
 
-func (s *server) createCompetition(ctx context.Context, input *Upload) (*api.CompetitionDetail, error) {
-	return s.newCompetition(ctx, func(intake *setup.Intake, c *store.Competition) error { return s.receive(ctx, input, intake, c) })
+func (s *server) createCompetition(ctx context.Context, input *struct {
+	Ready bool `query:"ready" doc:"Refuse a competition that would need a correction, instead of keeping it."`
+	Upload
+}) (*api.CompetitionDetail, error) {
+	return s.newCompetition(ctx, input.Ready, func(intake *setup.Intake, c *store.Competition) error {
+		return s.receive(ctx, &input.Upload, intake, c)
+	})
 }
 
 // newCompetition saves a competition whose files and choices come from gather.
-func (s *server) newCompetition(ctx context.Context, gather func(*setup.Intake, *store.Competition) error) (*api.CompetitionDetail, error) {
+func (s *server) newCompetition(ctx context.Context, ready bool, gather func(*setup.Intake, *store.Competition) error) (*api.CompetitionDetail, error) {
 	batch := s.store.NewBatch()
 	defer batch.Close()
 	c := new(store.Competition)
@@ -166,8 +188,11 @@ func (s *server) newCompetition(ctx context.Context, gather func(*setup.Intake, 
 	if err := gather(intake, c); err != nil {
 		return nil, err
 	}
-	if err := setup.Configure(s.store, batch, c); err != nil {
+	if err := reader.Configure(ctx, s.store, batch, c); err != nil {
 		return nil, err
+	}
+	if ready && c.Problem != "" {
+		return nil, invalid("%s (a target, id, task, metric or role that is given overrules what is inferred)", c.Problem)
 	}
 	if c.Name == "" {
 		suggestion, _ := checkName(cmp.Or(intake.Title, strings.Join(c.Data.Targets, ", ")))
@@ -197,15 +222,13 @@ func (s *server) addFiles(ctx context.Context, input *uploadTo) (*api.Competitio
 }
 
 func (s *server) createSample(ctx context.Context, _ *struct{}) (*api.CompetitionDetail, error) {
-	c, err := s.newCompetition(ctx, setup.AddSample)
+	c, err := s.newCompetition(ctx, false, setup.AddSample)
 	if err != nil {
 		return nil, err
 	}
 	request := api.NewRuns{Grid: map[string][]any{"border_count": {8, 32, 254}}}
-	for _, device := range s.workers.Devices() {
-		if device.Problem == "" {
-			request.Devices = append(request.Devices, device.ID)
-		}
+	for _, device := range s.workers.Pools() {
+		request.Devices = append(request.Devices, device.ID)
 	}
 	if _, err := s.queueRuns(ctx, c.ID, request); err != nil {
 		return nil, err

@@ -19,7 +19,8 @@ func newScoreCommand() *cobra.Command {
 		Long: `Score a submission against a solution, and print the score alone.
 
 Rows are matched by the first column, in any order. The submission may hold values,
-probabilities or labels, as the metric wants. A Usage column is not a target.`,
+probabilities or labels, as the metric wants. A Usage column is not a target.
+Several targets are matched by name, and the score is the mean of theirs.`,
 		Example: "  podium score solution.csv submission.csv --metric auc",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -38,7 +39,7 @@ probabilities or labels, as the metric wants. A Usage column is not a target.`,
 			return err
 		},
 	}
-	command.Flags().StringVar(&metricName, "metric", "", "one of "+strings.Join(metric.Names(), ", "))
+	command.Flags().StringVar(&metricName, "metric", "", "one of "+strings.Join(metric.Names(), ", ")+", or a formula")
 	cobra.CheckErr(command.MarkFlagRequired("metric"))
 	return command
 }

@@ -59,6 +59,8 @@ type RunCounts struct {
 type CompetitionDetail struct {
 	Competition
 	store.Survey
+	Version     int                     `json:"version" doc:"The version of the data that new runs use."`
+	Renames     map[string]string       `json:"renames" doc:"By a column's name in test, the name that it has been given."`
 	Files       []store.CompetitionFile `json:"files"`
 	FoldSchemes []store.FoldScheme      `json:"fold_schemes" doc:"The first is the default."`
 }
@@ -67,7 +69,7 @@ type CompetitionDetail struct {
 type CompetitionChange struct {
 	Name string `json:"name,omitempty"`
 	store.Choices
-	Roles map[string]store.FileRole `json:"roles,omitempty" doc:"By file id: train, test, sample_submission, solution or unused."`
+	Roles map[string]store.FileRole `json:"roles,omitempty" doc:"By file id or name: train, test, sample_submission, solution, labels, extra_rows, lookup, features, history, unused, or an empty string to infer it again."`
 }
 
 // NewFoldScheme asks for folds. Without a name, one is made from the scheme.

@@ -62,7 +62,7 @@ func (in *Intake) Add(name string, role store.FileRole, content io.Reader) error
 }
 
 func (in *Intake) add(name string, role store.FileRole, content io.Reader, depth int) error {
-	if name = flatName(name); len(name) > maxNameBytes {
+	if name = FlatName(name); len(name) > maxNameBytes {
 		return refuse("a file's name can have at most %d bytes: %.40q...", maxNameBytes, name)
 	}
 	if len(in.competition.Files)+len(in.added) >= MaxFiles {
@@ -155,8 +155,8 @@ func (in *Intake) Finish() error {
 	return nil
 }
 
-// flatName is baseName, but keeps what a folder says of a file: train/features.csv becomes train_features.csv.
-func flatName(name string) string {
+// FlatName drops a path's folders, but keeps what they say of the file: train/features.csv becomes train_features.csv.
+func FlatName(name string) string {
 	base, folder := baseName(name), baseName(strings.TrimRight(name[:strings.LastIndexAny(name, `/\`)+1], `/\`))
 	if partOfName(base) == "" && partOfName(folder) != "" && subject(folder) == "" && roleOfName(base) != store.SampleSubmission {
 		return string(partOfName(folder)) + "_" + base
@@ -178,4 +178,9 @@ func baseName(name string) string {
 func IsTable(name string) bool {
 	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
 	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".csv", ".tsv", ".txt", ".parquet", ".pq", ".zip"}, path.Ext(name))
+}
+
+// SuggestsTrain says whether a file is, by its name, likely to be or to hold the train table.
+func SuggestsTrain(name string) bool {
+	return roleOfName(name) == store.Train || roleOfName(name) == "" && strings.EqualFold(path.Ext(name), ".zip")
 }
