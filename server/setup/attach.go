@@ -2,7 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ func (r *reading) attach(a attachment) error {
 		if len(leaks) > 0 {
 			return s.giveUp(fmt.Errorf("all that it adds is the target, as %s", listed(leaks)))
 		}
-		return s.giveUp(errors.New("it adds no column that train lacks"))
+		return s.giveUp(errNothingNew)
 	}
 	testStep := a.testStep()
 	onTrain, onTest, err := r.joinBoth(a, testStep)

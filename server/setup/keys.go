@@ -93,7 +93,7 @@ func (f *frame) namesakes(s *side) (candidates []match) {
 		if ownRowNumbers && m.used >= nearlyAll && own.count(keep(s.train.Names(), namedLikeKey)) == 1 {
 			ownRowNumbers = false
 		}
-		if m.covered > 0 && !ownRowNumbers && (m.covered >= enough || namedLikeKey(column.Name) || main == f.id || column.Kind == table.Date) {
+		if m.used > 0 && !ownRowNumbers && (m.covered >= enough || namedLikeKey(column.Name) || main == f.id || column.Kind == table.Date) {
 			candidates = append(candidates, m)
 		}
 	}

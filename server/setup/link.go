@@ -12,7 +12,10 @@ import (
 	"podium/trainer/table"
 )
 
-var errNoKey = errors.New("no column of it matches one that both train and test have")
+var (
+	errNoKey      = errors.New("no column of it matches one that both train and test have")
+	errNothingNew = errors.New("it has no column that train lacks")
+)
 
 // A lackingKey is a chosen key that the frame does not have, or not yet.
 type lackingKey string
@@ -70,6 +73,10 @@ func (r *reading) link(f *frame, s *side) (attachment, error) {
 	}
 	if step.Aggregate = s.role == store.History || s.role == "" && multiplies; !step.Aggregate {
 		return a, nil
+	}
+	// Such a file is more rows like train's, and not their history.
+	if s.role == "" && step.Keys[0].Main != f.id && namesOf(f.train.Names()).count(s.train.Names()) == len(s.train.Columns) {
+		return a, errNothingNew
 	}
 	if step.Order = f.inferOrder(s, step.Keys); s.link.Order != nil {
 		step.Order = *s.link.Order

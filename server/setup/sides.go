@@ -85,24 +85,9 @@ func (r *reading) joinSideTables() error {
 	var histories []attachment
 	for columns := 0; columns < len(r.train.Columns); {
 		columns = len(r.train.Columns)
-		var unlinked []*side
-		for _, s := range waiting {
-			switch a, err := r.link(&r.frame, s); {
-			case errors.Is(err, errNoKey) || errors.As(err, new(lackingKey)):
-				unlinked = append(unlinked, s)
-			case err != nil:
-				if err := s.giveUp(err); err != nil {
-					return err
-				}
-			case a.step.Aggregate:
-				histories = append(histories, a)
-			default:
-				if err := r.attach(a); err != nil {
-					return err
-				}
-			}
+		if histories, waiting, err = r.lookUpAll(histories, waiting); err != nil {
+			return err
 		}
-		waiting = unlinked
 	}
 	for _, s := range waiting {
 		if err := r.joinToHistories(s, histories); err != nil {
@@ -116,6 +101,35 @@ func (r *reading) joinSideTables() error {
 		a.side.train, a.side.test = nil, nil // a history may be most of the memory in use
 	}
 	return nil
+}
+
+// lookUpAll joins the lookups among some side tables, and sorts the rest into histories and those without a key.
+// What was taken for a history before may have a finer key by now.
+func (r *reading) lookUpAll(earlier []attachment, waiting []*side) (histories []attachment, unlinked []*side, err error) {
+	for _, a := range earlier {
+		if a.step.Keys[0].Main == r.id {
+			histories = append(histories, a)
+		} else {
+			waiting = append(waiting, a.side)
+		}
+	}
+	for _, s := range waiting {
+		a, err := r.link(&r.frame, s)
+		switch {
+		case errors.Is(err, errNoKey) || errors.As(err, new(lackingKey)):
+			unlinked, err = append(unlinked, s), nil
+		case err != nil:
+			err = s.giveUp(err)
+		case a.step.Aggregate:
+			histories = append(histories, a)
+		default:
+			err = r.attach(a)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return histories, unlinked, nil
 }
 
 func (r *reading) joinToHistories(s *side, histories []attachment) error {
