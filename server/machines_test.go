@@ -192,7 +192,8 @@ func (b *breaker) connect(near net.Conn, database *pgconn.Config) {
 		near.Close()
 		return
 	}
-	far, err := net.Dial(pgconn.NetworkAddress(database.Host, database.Port))
+	network, address := pgconn.NetworkAddress(database.Host, database.Port)
+	far, err := net.Dial(network, address)
 	if err != nil {
 		near.Close()
 		return
