@@ -135,4 +135,3 @@ func tableBytes(t *table.Table) (size int64) {
 	}
 	return size
 }
-

@@ -13,6 +13,8 @@ import { selectionColumn } from "../ui/selection";
 
 interface Props {
   title: string;
+  /** The columns to choose from, if not the features. */
+  among?: DataColumn[];
   initial: string[];
   onPick: (names: string[]) => void;
   onClose: () => void;
@@ -20,8 +22,9 @@ interface Props {
 
 const nameOf = (column: DataColumn) => column.name;
 
-export function ColumnPicker({ title, initial, onPick, onClose }: Props) {
-  const features = useCompetition().columns.filter((column) => column.role === "feature");
+export function ColumnPicker({ title, among, initial, onPick, onClose }: Props) {
+  const all = useCompetition().columns;
+  const features = among ?? all.filter((column) => column.role === "feature");
   const [selected, setSelected] = useState(new Set(initial));
   const [query, setQuery] = useState("");
   const rows = features.filter((column) => contains(column.name, query));
