@@ -49,7 +49,9 @@ func (h *helm) turnAutopilot(ctx context.Context) (over bool, err error) {
 }
 
 func (h *helm) launchSearch(ctx context.Context, facts tune.Trial) error {
-	task, err := h.searchFeatures(ctx, h.sweep.CompetitionID, api.RunToStudy{Params: facts.Params, FoldScheme: h.sweep.Settings.FoldScheme}, 0)
+	var request api.NewFeatureSearch
+	request.Params, request.FoldScheme, request.Device = facts.Params, h.sweep.Settings.FoldScheme, h.sweep.Settings.Devices[0]
+	task, err := h.searchFeatures(ctx, h.sweep.CompetitionID, request, 0)
 	switch {
 	case errors.As(err, new(setup.Refusal)):
 		facts.State, facts.Note = tune.Failed, err.Error()
@@ -58,7 +60,7 @@ func (h *helm) launchSearch(ctx context.Context, facts tune.Trial) error {
 	default:
 		facts.Task = &tune.Errand{ID: task.ID, Began: h.spent()}
 	}
-	trial := &store.Trial{SweepID: h.sweep.ID, Device: "cpu", Facts: facts}
+	trial := &store.Trial{SweepID: h.sweep.ID, Device: request.Device, Facts: facts}
 	h.sweep.Trials = append(h.sweep.Trials, trial)
 	return h.store.AddTrial(ctx, trial, nil, 0)
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -12,7 +13,7 @@ import (
 
 // choiceRoutes help to choose a run's columns, and adjust its predictions.
 func (s *server) choiceRoutes(routes huma.API) {
-	route(routes, "POST /competitions/{id}/feature-search", "Search for features", func(ctx context.Context, input *studyOf[api.RunToStudy]) (*api.TaskOf[choose.Finding], error) {
+	route(routes, "POST /competitions/{id}/feature-search", "Search for features", func(ctx context.Context, input *studyOf[api.NewFeatureSearch]) (*api.TaskOf[choose.Finding], error) {
 		return s.searchFeatures(ctx, input.ID, input.Body, input.Wait)
 	})
 	route(routes, "POST /runs/{id}/permutation-importance", "Rank the columns of a run", s.rankColumns)
@@ -38,7 +39,11 @@ func (s *server) imaginedRun(ctx context.Context, competition int64, request api
 }
 
 // startOnRun starts a task that works on a run's data, folds and parameters.
-func startOnRun[Result any](ctx context.Context, s *server, kind string, run *store.Run, wait float64) (*api.TaskOf[Result], error) {
+func startOnRun[Result any](ctx context.Context, s *server, kind string, run *store.Run, device string, wait float64) (*api.TaskOf[Result], error) {
+	chosen, err := s.resolveDevices(ctx, []string{cmp.Or(device, "auto")})
+	if err != nil {
+		return nil, err
+	}
 	request, files := api.StudiedRun{Params: run.Params, Scheme: run.FoldScheme.Scheme, Inputs: map[string]string{}}, map[string]string{}
 	for _, file := range run.Files {
 		files[file.Role] = file.Hash
@@ -48,22 +53,24 @@ func startOnRun[Result any](ctx context.Context, s *server, kind string, run *st
 			request.Inputs[role] = files[role]
 		}
 	}
-	return startTask[Result](ctx, s, store.Task{CompetitionID: run.CompetitionID, Kind: kind, Data: run.Data, Folds: run.FoldScheme.Hash}, request, wait)
+	task := store.Task{CompetitionID: run.CompetitionID, Kind: kind, Data: run.Data, Folds: run.FoldScheme.Hash, Device: chosen[0].ID}
+	return startTask[Result](ctx, s, task, request, wait)
 }
 
-func (s *server) searchFeatures(ctx context.Context, competition int64, request api.RunToStudy, wait float64) (*api.TaskOf[choose.Finding], error) {
-	run, err := s.imaginedRun(ctx, competition, request)
+func (s *server) searchFeatures(ctx context.Context, competition int64, request api.NewFeatureSearch, wait float64) (*api.TaskOf[choose.Finding], error) {
+	run, err := s.imaginedRun(ctx, competition, request.RunToStudy)
 	if err != nil {
 		return nil, err
 	}
 	if err := choose.CheckSearch(run.Params, run.FoldScheme.Count); err != nil {
 		return nil, invalid("%w", err)
 	}
-	return startOnRun[choose.Finding](ctx, s, "feature_search", run, wait)
+	return startOnRun[choose.Finding](ctx, s, "feature_search", run, request.Device, wait)
 }
 
 func (s *server) rankColumns(ctx context.Context, input *struct {
-	ID int64 `path:"id"`
+	ID     int64  `path:"id"`
+	Device string `query:"device" doc:"cpu, gpu, gpu:N or auto, which is the default."`
 	Waiting
 }) (*api.TaskOf[choose.Ranking], error) {
 	run, err := s.store.Run(ctx, input.ID)
@@ -75,5 +82,5 @@ func (s *server) rankColumns(ctx context.Context, input *struct {
 	case run.State != store.Finished:
 		return nil, run.ErrUnfinished()
 	}
-	return startOnRun[choose.Ranking](ctx, s, "permutation_importance", run, input.Wait)
+	return startOnRun[choose.Ranking](ctx, s, "permutation_importance", run, input.Device, input.Wait)
 }

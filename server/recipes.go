@@ -39,7 +39,7 @@ func (s *server) recipeRoutes(routes huma.API) {
 		if err != nil {
 			return nil, err
 		}
-		return startOnRun[api.RecipePreview](ctx, s, "recipe_preview", run, input.Wait)
+		return startOnRun[api.RecipePreview](ctx, s, "recipe_preview", run, "cpu", input.Wait)
 	})
 	s.choiceRoutes(routes)
 }

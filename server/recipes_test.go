@@ -61,12 +61,12 @@ func TestColumnsAreRankedAndSearched(t *testing.T) {
 	if columns := ranking.Columns; len(columns) != 4 || columns[0].Name != "twice" || columns[1].Name != "colour" || columns[2].Loss > columns[0].Loss/20 {
 		t.Errorf("the ranking is %v", columns)
 	}
-	found, err := s.SearchFeatures(t.Context(), 1, api.RunToStudy{Params: run.Params}, func(float64) {})
+	found, err := s.SearchFeatures(t.Context(), 1, api.NewFeatureSearch{RunToStudy: api.RunToStudy{Params: run.Params}}, func(float64) {})
 	s.must(err)
 	if found.Before != *run.Score || found.Tried == 0 || found.Recipe != "twice = 2 * x\n" {
 		t.Errorf("on a run that scores %v, the search finds %+v", *run.Score, found)
 	}
-	_, err = s.SearchFeatures(t.Context(), 1, api.RunToStudy{Params: map[string]any{"trainer": "knn"}}, nil)
+	_, err = s.SearchFeatures(t.Context(), 1, api.NewFeatureSearch{RunToStudy: api.RunToStudy{Params: map[string]any{"trainer": "knn"}}}, nil)
 	s.refused(err, http.StatusUnprocessableEntity, "boosting")
 }
 

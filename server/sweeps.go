@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -123,10 +122,10 @@ func completeSearch(c *store.Competition, settings *store.SweepSettings) (err er
 
 // checkVariedValue accepts a value that suits the shared parameters, alone or beside some value of another dimension.
 func checkVariedValue(c *store.Competition, settings *store.SweepSettings, name string, value any) error {
-	_, refusal := checkedParams(c, overlaid(settings.Params, map[string]any{name: value}))
+	_, refusal := checkedParams(c, params.Overlaid(settings.Params, map[string]any{name: value}))
 	for _, other := range settings.Space {
 		if refusal != nil && other.Name != name && slices.ContainsFunc(other.Extremes(), func(beside any) bool {
-			_, err := checkedParams(c, overlaid(settings.Params, map[string]any{name: value, other.Name: beside}))
+			_, err := checkedParams(c, params.Overlaid(settings.Params, map[string]any{name: value, other.Name: beside}))
 			return err == nil
 		}) {
 			return nil
@@ -141,13 +140,6 @@ func checkedParams(c *store.Competition, settings map[string]any) (params.Params
 		return point, invalid("%w", err)
 	}
 	return point, checkPoint(c, point)
-}
-
-func overlaid(under, over map[string]any) map[string]any {
-	both := map[string]any{}
-	maps.Copy(both, under)
-	maps.Copy(both, over)
-	return both
 }
 
 func (s *server) listSweeps(ctx context.Context, input *byID) ([]api.Sweep, error) {

@@ -10,6 +10,7 @@ import (
 	"podium/server/api"
 	"podium/server/setup"
 	"podium/store"
+	"podium/trainer/params"
 	"podium/trainer/tune"
 )
 
@@ -27,7 +28,7 @@ func (h *helm) training(chosen map[string]any, deviceID string) runBuilder {
 		if err != nil {
 			return nil, err
 		}
-		point, err := checkedParams(c, overlaid(h.sweep.Settings.Params, chosen))
+		point, err := checkedParams(c, params.Overlaid(h.sweep.Settings.Params, chosen))
 		return runAt(template, point, device), err
 	}
 }

@@ -18,9 +18,10 @@ func newFeaturesCommand() *cobra.Command {
 		Example: "  podium features titanic --out found.recipe\n  podium run titanic --recipe found.recipe --wait",
 		Args:    exactly("NAME"),
 	}
-	var request api.RunToStudy
+	var request api.NewFeatureSearch
 	flags := command.Flags()
 	flags.StringVar(&request.FoldScheme, "fold-scheme", "", "a fold scheme's name (default the competition's first)")
+	flags.StringVar(&request.Device, "device", "", "cpu, gpu, gpu:N or auto (default auto)")
 	settings := settingsFlags(command, "a parameter of the run to improve, as NAME=VALUE or a pasted dictionary")
 	out := flags.String("out", "", "the file for the recipe (default standard output)")
 	asJSON := flags.Bool("json", false, "print the recipe and its scores as a JSON object")

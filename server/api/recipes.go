@@ -18,6 +18,12 @@ type RunToStudy struct {
 	FoldScheme string         `json:"fold_scheme,omitempty" doc:"A fold scheme's name. The default is the competition's first."`
 }
 
+// NewFeatureSearch asks for features that improve a run.
+type NewFeatureSearch struct {
+	RunToStudy
+	OnDevice
+}
+
 // RecipeText is a recipe to look at.
 type RecipeText struct {
 	Text string `json:"text"`

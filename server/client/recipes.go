@@ -14,7 +14,7 @@ import (
 
 // SearchFeatures starts a feature search, unless the same has been asked before, and reports its progress until it ends.
 // If ctx ends first, the search is cancelled.
-func (c *Client) SearchFeatures(ctx context.Context, competition int64, request api.RunToStudy, progress func(float64)) (*choose.Finding, error) {
+func (c *Client) SearchFeatures(ctx context.Context, competition int64, request api.NewFeatureSearch, progress func(float64)) (*choose.Finding, error) {
 	const patience = 500 * time.Millisecond
 	var task api.TaskOf[choose.Finding]
 	err := c.Call(ctx, http.MethodPost, fmt.Sprintf("/competitions/%d/feature-search", competition), request, &task)

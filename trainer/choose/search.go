@@ -20,7 +20,7 @@ type Finding struct {
 	Features []KeptFeature `json:"features" doc:"Empty if no gain held."`
 	Tried    int           `json:"tried" doc:"The number of candidates."`
 	Metric   string        `json:"metric"`
-	Before   float64       `json:"before" doc:"The run's own score."`
+	Before   float64       `json:"before" doc:"The score without them. On a large table the search's fits learn faster than the run's, and score a little worse."`
 	After    float64       `json:"after" doc:"The score when each fold gets the features that the other folds chose and confirmed."`
 }
 
@@ -126,7 +126,7 @@ func (s *Study) newSearch() (*search, error) {
 		return nil, err
 	}
 	se := &search{
-		Study: s, schema: recipe.Schema{Kinds: recipe.KindsOf(s.Data.Table)}, ownText: p.Recipe, finding: Finding{Metric: s.Data.Metric.Name, Features: []KeptFeature{}},
+		Study: s.hastened(p), schema: recipe.Schema{Kinds: recipe.KindsOf(s.Data.Table)}, ownText: p.Recipe, finding: Finding{Metric: s.Data.Metric.Name, Features: []KeptFeature{}},
 		names: map[candidate]string{}, taken: map[string]bool{}, tried: map[candidate]bool{},
 	}
 	for _, name := range slices.Concat(s.Data.Table.Names(), own.Names()) {
@@ -134,6 +134,21 @@ func (s *Study) newSearch() (*search, error) {
 	}
 	se.freeName = se.nameOf(candidate{name: "candidate"})
 	return se, nil
+}
+
+// hastened returns the study with fewer and larger steps, the more so the larger its table. Its fits still run until they
+// stop gaining: fits that were cut short would favour features that only save rounds.
+func (s *Study) hastened(p params.Params) *Study {
+	const smallTable, mostHaste, steepestRate = 5000, 5, 0.3
+	rate, iterations := s.Data.Pace(p)
+	outputs := max(len(s.Data.Targets), len(s.Data.Classes)-1)
+	haste := min(math.Sqrt(float64(s.Data.Table.Rows*outputs)/smallTable), mostHaste, steepestRate/rate)
+	if haste <= 1 {
+		return s
+	}
+	quick := *s
+	quick.Settings = params.Overlaid(s.Settings, map[string]any{"learning_rate": rate * haste, "iterations": math.Ceil(float64(iterations) / haste)})
+	return &quick
 }
 
 func (s *search) nameOf(c candidate) string {

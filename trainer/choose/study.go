@@ -3,7 +3,6 @@ package choose
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
@@ -48,10 +47,7 @@ func (s *Study) fitFolds(ctx context.Context, from, to float64, changes func(fol
 		}
 		workers.Go(func() error {
 			return s.Borrow(ctx, func(options trainer.Options) (err error) {
-				settings := map[string]any{}
-				maps.Copy(settings, s.Settings)
-				maps.Copy(settings, changed)
-				if options.Params, err = params.Parse(settings); err != nil {
+				if options.Params, err = params.Parse(params.Overlaid(s.Settings, changed)); err != nil {
 					return err
 				}
 				fit, err := s.Data.Fit(ctx, split, options)

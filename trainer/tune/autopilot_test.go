@@ -3,11 +3,14 @@ package tune
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"podium/trainer/metric"
 	"podium/trainer/params"
 )
+
+const foundRecipe = "c = a + b"
 
 // A machine is an imagined table and computer, on which deep trees and more rounds score better.
 type machine struct {
@@ -20,6 +23,9 @@ func (m machine) run(step *Step, trials []Trial) (Cost, float64) {
 	if step.Stage == Blend {
 		return Cost{Seconds: m.setup / 20 * float64(len(step.Members))}, *Goal{}.Best(trials).Score * 1.0001
 	}
+	if step.Stage == Neighbors {
+		return Cost{Seconds: m.setup}, 2
+	}
 	s, dearness := step.Params, 3.0
 	if s["text_bigrams"] == false {
 		dearness = 1
@@ -27,7 +33,11 @@ func (m machine) run(step *Step, trials []Trial) (Cost, float64) {
 	rounds, seeds := min(number(s, "iterations", ampleRounds), m.rounds), number(s, "seed_count", 1)
 	cost := Cost{Setup: m.setup * dearness * seeds, Rounds: rounds * seeds}
 	cost.Seconds = cost.Setup + cost.Rounds*m.perRound*dearness*math.Pow(1.25, levels(s)-6)
-	return cost, 1 + 10/rounds + 0.01*math.Abs(levels(s)-8)
+	score := 1 + 10/rounds + 0.01*math.Abs(levels(s)-8)
+	if s["recipe"] == foundRecipe {
+		score -= 0.001
+	}
+	return cost, score
 }
 
 // fly follows autopilot's plan as a server would, and returns the steps and the seconds that they took.
@@ -38,6 +48,9 @@ func fly(t *testing.T, pilot Autopilot, m machine) (trials []Trial, spent float6
 		}
 		cost, score := m.run(step, trials)
 		step.State, step.Cost, step.Score = Complete, cost, &score
+		if step.Stage == Features {
+			step.Score, step.Params = nil, settings{"recipe": foundRecipe}
+		}
 		if left := pilot.Deadline(step.Stage, trials) - spent; cost.Seconds > left {
 			step.State, step.Score, cost.Seconds = Stopped, nil, left
 		}
@@ -100,5 +113,17 @@ func TestOnlyAmountsGetPoissonLossAndALogTarget(t *testing.T) {
 		if tried(trials, "Poisson loss") != want || tried(trials, "log target") != want {
 			t.Errorf("%+v: want %v", table, want)
 		}
+	}
+}
+
+func TestAutopilotBuildsOnItsSearchAndBlendsNeighbors(t *testing.T) {
+	small := amounts
+	small.Rows = 5000
+	trials, _ := fly(t, Autopilot{Table: small, Seconds: 300}, machine{setup: 0.1, perRound: 0.001, rounds: 150})
+	if polished := inStages(trials, Polish); len(polished) == 0 || polished[0].Params["recipe"] != foundRecipe {
+		t.Errorf("the best runs lack the features that were found: %v", polished)
+	}
+	if nearest := inStages(trials, Neighbors); len(nearest) != 1 || !slices.Contains(Autopilot{}.members(trials), nearest[0].Number) {
+		t.Errorf("the blend lacks the neighbours: %v", nearest)
 	}
 }

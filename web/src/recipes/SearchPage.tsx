@@ -31,7 +31,7 @@ function Found({ finding, source }: { finding: Finding; source?: Run }) {
   if (features.length === 0) {
     return (
       <Notice title={`None of ${formatCount(tried)} candidates was kept`}>
-        No gain held on the folds that did not choose it. The run scores {formatScore(before)} as it is.
+        No gain held on the folds that did not choose it.
       </Notice>
     );
   }
@@ -56,7 +56,7 @@ function Found({ finding, source }: { finding: Finding; source?: Run }) {
   return (
     <>
       <Stats>
-        <Stat label="Before" note="The run as it is">
+        <Stat label="Before" note="The search's own fits, without them">
           {formatScore(before)}
         </Stat>
         <Stat label="After" note="Each fold with what the others chose">
@@ -68,7 +68,7 @@ function Found({ finding, source }: { finding: Finding; source?: Run }) {
       </Stats>
       <Card
         title="Features"
-        hint="A run with them may score a little better than After, since all of its rows had a say in the choice."
+        hint="Trust the gain from Before to After. A run with them may show more, since all of its rows had a say in the choice."
         actions={actions}
         status={<ErrorNotice error={create.error} />}
         flush
@@ -113,7 +113,7 @@ function SearchForm({ runs }: { runs: Run[] }) {
         <div className="stack">
           <SelectField
             label="Start from"
-            hint="The search takes about four times as long as that run."
+            hint="The search fits each fold up to three times."
             value={runId}
             options={[{ value: "", label: "Default parameters" }, ...options]}
             onChange={(value) => {
