@@ -14,6 +14,11 @@ import (
 // Most splits of sparse columns are lopsided, and would take too much checking.
 func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Symmetric && !f.sparse }
 
+// countsAtOnce picks the leaves so small that most of their best candidates would fail.
+func (f *fit) countsAtOnce(leaf *node) bool {
+	return f.countsLate() && leaf.rows < min(8*f.MinRows, 256)
+}
+
 func (f *fit) noteHessians(m *member, span rowRange) {
 	largest, width, cells := m.largestHessian, f.cellWidth, f.cells[span.first*f.cellWidth:span.end*f.cellWidth]
 	for i := 0; i < len(cells); i += width {
@@ -33,16 +38,13 @@ func (f *fit) surelyEnoughRows(candidate kernels.Candidate, leaf *node) bool {
 
 // bestWithEnoughRows starts from each column's best candidate by gain alone, and reorders them.
 func (f *fit) bestWithEnoughRows(m *member, step int, leaf *node) kernels.Candidate {
-	if leaf.rows < 2*f.MinRows {
-		return 0
-	}
 	slices.Sort(leaf.candidates)
 	best := kernels.Candidate(0)
 	for _, candidate := range slices.Backward(leaf.candidates) {
 		if candidate <= best {
 			break
 		}
-		if f.leavesEnoughRows(m, candidate, leaf) {
+		if f.surelyEnoughRows(candidate, leaf) {
 			return candidate
 		}
 		column, _, _ := candidate.Place()
@@ -51,54 +53,38 @@ func (f *fit) bestWithEnoughRows(m *member, step int, leaf *node) kernels.Candid
 	return best
 }
 
-// leavesEnoughRows counts only until both sides have enough, which is soon unless the split is lopsided.
-func (f *fit) leavesEnoughRows(m *member, candidate kernels.Candidate, leaf *node) bool {
-	if f.surelyEnoughRows(candidate, leaf) {
-		return true
-	}
-	const batch = 128
-	split, inside, seen := f.splitOf(candidate), 0, 0
-	for i := range f.trainChunks {
-		for rows := range slices.Chunk(f.chunks[i].drawnRows(leaf), batch) {
-			inside += f.loops.partition(m.rows[:copy(m.rows, rows)], m.rows[batch:], &f.Columns[split.Column], split)
-			if seen += len(rows); min(inside, seen-inside) >= f.MinRows {
-				return true
-			}
-		}
-	}
-	return false
+// searchWithCounts returns a column's best candidate among those that leave enough rows on both sides.
+func (f *fit) searchWithCounts(m *member, column, step int, leaf *node) kernels.Candidate {
+	var best [panelLanes]kernels.Candidate
+	home := f.homes[column]
+	f.scanPanel(m, best[:], step, leafScan{leaf, home.panel}, home.lane, home.lane+1)
+	return best[home.lane]
 }
 
-// searchWithCounts returns a column's best candidate among those that leave enough rows on both sides.
-func (f *fit) searchWithCounts(m *member, c, step int, leaf *node) kernels.Candidate {
-	column, home := &f.Columns[c], f.homes[c]
-	m.counts = append(m.counts[:0], make([]int, column.Bins)...)
-	counts := m.counts
+// strikeLopsided zeroes the gains of a lane's candidates that leave too few rows on a side.
+func (f *fit) strikeLopsided(m *member, sums []gains, s leafScan, lane, low int) {
+	column := &f.Columns[s.panel.columns[lane]]
+	m.counts = append(m.counts[:0], make([]int32, len(sums))...)
 	for i := range f.trainChunks {
-		for _, row := range f.chunks[i].drawnRows(leaf) {
-			counts[column.Bin(int(row))]++
+		if rows := f.chunks[i].drawnRows(s.leaf); column.Wide != nil {
+			countBins(m.counts, column.Wide, rows)
+		} else {
+			countBins(m.counts, column.Narrow, rows)
 		}
 	}
-	rows, histogram := leaf.rows, f.histogram(leaf.slot, home.panel)
-	luck := f.Luck(&f.rules, c, f.site(step, leaf))
-	inside, total := make([]kernels.Cell, f.planes), make([]kernels.Cell, f.planes)
+	fewest, most, inside := int32(f.MinRows), int32(s.leaf.rows-f.MinRows), -int32(low)*m.counts[0]
+	for bin, count := range m.counts {
+		if inside += count; column.OneHot {
+			inside = count
+		}
+		if inside < fewest || inside > most {
+			sums[bin][lane] = 0
+		}
+	}
+}
 
-	best := kernels.Candidate(0)
-	for low := range 2 {
-		count := 0
-		for bin := low; bin < len(counts) && f.Tries(column, low); bin++ {
-			if count += counts[bin]; column.OneHot {
-				count = counts[bin]
-			}
-			// An empty bin repeats the candidate before it, which wins the tie unless luck differs.
-			if counts[bin] == 0 && luck.Slope == 0 || min(count, rows-count) < f.MinRows {
-				continue
-			}
-			readCells(inside, total, histogram, home.lane, low, bin)
-			if gain, _ := f.rules.Gain(inside, total, column.Monotone, leaf.bounds); gain > 0 {
-				best = max(best, kernels.NewCandidate(luck.Merit(gain, 1-column.Penalty, bin), c, low, bin))
-			}
-		}
+func countBins[Bin uint8 | uint16](counts []int32, bins []Bin, rows []int32) {
+	for _, row := range rows {
+		counts[bins[row]]++
 	}
-	return best
 }

@@ -56,7 +56,7 @@ type member struct {
 	scores         []float32
 	cells          []kernels.Cell
 	gains          []gains
-	counts         []int
+	counts         []int32
 	magnitudes     []kernels.Magnitudes
 	losses         kernels.Losses
 	largestHessian int32

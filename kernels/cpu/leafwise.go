@@ -81,10 +81,13 @@ func (f *fit) divideAhead() {
 			consider(&likely[i].children[side], likely[i].least)
 		}
 	}
-	slices.SortStableFunc(likely, func(a, b promise) int { return cmp.Compare(b.least, a.least) })
 
-	// Some of the splits that are left will go to nodes that do not exist yet.
-	for _, p := range likely[:min(len(likely), (f.MaxLeaves-len(f.leaves))*3/4)] {
+	// Most of the splits that are left will go to nodes that do not exist yet.
+	if room := (f.MaxLeaves - len(f.leaves)) / 4; len(likely) > room {
+		slices.SortFunc(likely, func(a, b promise) int { return cmp.Compare(b.least, a.least) })
+		likely = likely[:room]
+	}
+	for _, p := range likely {
 		if p.children == nil && len(f.nodes)/2-len(f.splits) < f.spare {
 			f.divide(p.node)
 		}

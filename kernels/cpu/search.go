@@ -65,13 +65,26 @@ func (t *histogramTask) scans(yield func(leafScan) bool) {
 }
 
 func (f *fit) scanLeaf(m *member, step int, s leafScan) {
-	p := s.panel
-	best, sums := s.leaf.candidates[p.index*panelLanes:][:panelLanes], m.gains[:p.bins]
-	clear(best)
+	counted := 0
+	if f.countsAtOnce(s.leaf) {
+		counted = len(s.panel.columns)
+	}
+	f.scanPanel(m, s.leaf.candidates[s.panel.index*panelLanes:][:panelLanes], step, s, 0, counted)
+}
+
+// scanPanel finds each lane's best candidate. In a range of the lanes, it counts their rows too.
+func (f *fit) scanPanel(m *member, best []kernels.Candidate, step int, s leafScan, firstCounted, endCounted int) {
+	p, sums := s.panel, m.gains[:s.panel.bins]
+	if clear(best); s.leaf.rows < 2*f.MinRows && f.MinRows > 1 {
+		return
+	}
 	for low := range p.tries {
 		if p.tries[low] != (laneMask{}) {
 			clear(sums)
 			f.addGains(sums, p, low, step, s.leaf)
+			for lane := firstCounted; lane < endCounted; lane++ {
+				f.strikeLopsided(m, sums, s, lane, low)
+			}
 			f.improve(best, sums, p, low, f.site(step, s.leaf))
 		}
 	}
@@ -81,7 +94,7 @@ func (f *fit) searchLeaves(step int, leaves []*node) {
 	f.inTurns(f.scanTime(len(f.scansLeft))/len(f.panels), len(f.scansLeft), func(m, i int) { f.scanLeaf(&f.members[m], step, f.scansLeft[i]) })
 	var doubtful []*node
 	for _, leaf := range leaves {
-		if leaf.best = slices.Max(leaf.candidates); leaf.best != 0 && f.countsLate() && !f.surelyEnoughRows(leaf.best, leaf) {
+		if leaf.best = slices.Max(leaf.candidates); leaf.best != 0 && f.countsLate() && !f.countsAtOnce(leaf) && !f.surelyEnoughRows(leaf.best, leaf) {
 			doubtful = append(doubtful, leaf)
 		}
 	}
