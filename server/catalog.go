@@ -33,6 +33,7 @@ func (s *server) catalogRoutes(routes huma.API) {
 	route(routes, "GET /devices", "List devices", func(context.Context, *struct{}) ([]kernels.Info, error) {
 		return s.workers.Devices(), nil
 	})
+	s.labRoutes(routes)
 	route(routes, "GET /metrics", "List metrics", func(context.Context, *struct{}) ([]metric.Metric, error) {
 		return metric.All(), nil
 	})
