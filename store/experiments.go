@@ -73,14 +73,14 @@ func (t *Tracker) UntagExperiment(id int64, key string) error {
 // A TrackedRun is a run of any kind as a tracking client sees it, in the trash or not.
 type TrackedRun struct {
 	Key
-	CompetitionID int64
-	Kind, Name    string
-	State         State
-	Trashed       bool
-	Author        string
-	StartedAt     time.Time
-	EndedAt       *time.Time
-	Score, Spread *float64
+	CompetitionID     int64
+	Kind, Name        string
+	State             State
+	Trashed, Unscored bool
+	Author            string
+	StartedAt         time.Time
+	EndedAt           *time.Time
+	Score, Spread     *float64
 	// Params and Tags are JSON objects. A search reads few of their keys, so they are not decoded.
 	Params, Tags string
 	// The rest is there if RunParts asked for it.
@@ -92,7 +92,7 @@ type TrackedRun struct {
 // RunParts chooses the bulky parts of runs to load.
 type RunParts struct {
 	Params, Tags, Lineage bool
-	// Series is false for none, and SeriesKeys nil for all.
+	// Series have only their last points. SeriesKeys is nil for all.
 	Series     bool
 	SeriesKeys []string
 }
@@ -122,14 +122,14 @@ func (s *Store) TrackedRunsIn(ctx context.Context, competitions []int64, parts R
 	return trackedRuns(s.read(ctx), among("r.competition_id", competitions), parts)
 }
 
-func trackedRuns(db *gorm.DB, condition string, parts RunParts) (runs []*TrackedRun, err error) {
+func trackedRuns(db *gorm.DB, condition clause.Expr, parts RunParts) (runs []*TrackedRun, err error) {
 	var run TrackedRun
 	var started sql.NullTime
 	var lineage string
 	columns := `r.id, coalesce(l.salt, '` + NoSalt + `'), r.competition_id, r.kind, r.name, r.state, r.trash_id IS NOT NULL, coalesce(l.author, ''),
-		r.created_at, r.started_at, r.finished_at, r.score, r.spread`
+		coalesce(l.unscored, 0) > 0, r.created_at, r.started_at, r.finished_at, r.score, r.spread`
 	into := []any{&run.ID, &run.Salt, &run.CompetitionID, &run.Kind, &run.Name, (*string)(&run.State), &run.Trashed, &run.Author,
-		&run.StartedAt, &started, &run.EndedAt, &run.Score, &run.Spread}
+		&run.Unscored, &run.StartedAt, &started, &run.EndedAt, &run.Score, &run.Spread}
 	if parts.Params {
 		columns, into = columns+", r.params", append(into, &run.Params)
 	}
@@ -142,7 +142,7 @@ func trackedRuns(db *gorm.DB, condition string, parts RunParts) (runs []*Tracked
 	}
 	var ids []int64
 	var malformed error
-	err = eachRow(db.Raw("SELECT "+columns+" FROM runs r LEFT JOIN logbooks l ON l.run_id = r.id WHERE "+condition), into, func() {
+	err = eachRow(db.Raw("SELECT "+columns+" FROM runs r LEFT JOIN logbooks l ON l.run_id = r.id WHERE ?", condition), into, func() {
 		found := run
 		if started.Valid {
 			found.StartedAt = started.Time
@@ -155,7 +155,7 @@ func trackedRuns(db *gorm.DB, condition string, parts RunParts) (runs []*Tracked
 	if err = errors.Join(err, malformed); err != nil || !parts.Series {
 		return runs, err
 	}
-	series, err := seriesOf(db, ids, parts.SeriesKeys)
+	series, err := seriesOf(db, ids, parts.SeriesKeys, false)
 	for _, run := range runs {
 		run.Series = series[run.ID]
 	}

@@ -284,7 +284,7 @@ func addLogbooks(db *gorm.DB, runs ...*Run) error {
 	if err := db.Omit("tags", "lineage").Where(among("run_id", ids)).Find(&logbooks).Error; err != nil {
 		return err
 	}
-	series, err := seriesOf(db, ids, nil)
+	series, err := seriesOf(db, ids, nil, true)
 	for _, logbook := range logbooks {
 		logbook.Series, logged[logbook.RunID].Logbook = series[logbook.RunID], logbook
 	}

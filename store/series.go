@@ -45,7 +45,6 @@ type LoggedPoint struct {
 
 // A Series sums up one metric of a logged run.
 type Series struct {
-	ID    int64
 	RunID int64
 	Key   string
 	// Point is the last.
@@ -66,16 +65,20 @@ func (s *Series) add(point Point) {
 }
 
 // seriesOf returns some runs' series in the order of their keys: those with some keys, or all for nil.
-func seriesOf(db *gorm.DB, runs []int64, keys []string) (map[int64][]Series, error) {
-	query := db.Table("series").Select("run_id, key, time, step, bits, lowest, highest, calls").Where(among("run_id", runs)).Order("run_id, key")
-	if keys != nil {
-		query = query.Where("key IN ?", keys)
-	}
+// Unless they are to be whole, they have only their last points.
+func seriesOf(db *gorm.DB, runs []int64, keys []string, whole bool) (map[int64][]Series, error) {
 	var s Series
+	columns, into := "run_id, key, time, step, bits", []any{&s.RunID, &s.Key, &s.Time, &s.Step, (*int64)(&s.Bits)}
+	if whole {
+		columns, into = columns+", lowest, highest, calls", append(into, &s.Lowest, &s.Highest, &s.Calls)
+	}
+	wanted := gorm.Expr("TRUE")
+	if keys != nil {
+		wanted = gorm.Expr("key IN ?", keys)
+	}
+	query := db.Raw("SELECT "+columns+" FROM series WHERE ? AND ? ORDER BY run_id, key", among("run_id", runs), wanted)
 	found := make(map[int64][]Series, len(runs))
-	return found, eachRow(query, []any{&s.RunID, &s.Key, &s.Time, &s.Step, (*int64)(&s.Bits), &s.Lowest, &s.Highest, &s.Calls}, func() {
-		found[s.RunID] = append(found[s.RunID], s)
-	})
+	return found, eachRow(query, into, func() { found[s.RunID] = append(found[s.RunID], s) })
 }
 
 func (tx *transaction) addPoints(run Key, points []LoggedPoint) error {
@@ -88,7 +91,7 @@ func (tx *transaction) addPoints(run Key, points []LoggedPoint) error {
 			byKey[point.Key] = &Series{RunID: run.ID, Key: point.Key}
 		}
 	}
-	known, err := seriesOf(tx.DB, []int64{run.ID}, slices.Collect(maps.Keys(byKey)))
+	known, err := seriesOf(tx.DB, []int64{run.ID}, slices.Collect(maps.Keys(byKey)), true)
 	if err != nil {
 		return err
 	}
@@ -111,7 +114,7 @@ func (tx *transaction) addPoints(run Key, points []LoggedPoint) error {
 		}
 		insert = append(insert, "),"...)
 	}
-	if err := tx.Exec(string(insert[:len(insert)-1]) + " ON CONFLICT DO NOTHING").Error; err != nil {
+	if _, err := tx.Statement.ConnPool.ExecContext(tx.Statement.Context, string(insert[:len(insert)-1])+" ON CONFLICT DO NOTHING"); err != nil {
 		return err
 	}
 	return tx.addModelPoints(run, points)

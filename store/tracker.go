@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 )
 
 // A Tracker saves what clients log. Changes that arrive while one commit is on its way to the disk share the next,
@@ -110,13 +111,17 @@ func ParseKey(text string) Key {
 	return Key{Salt: text[:len(NoSalt)], ID: id}
 }
 
-// among is a condition that a column holds one of some ids. They are spelt out, since a query takes only so many arguments.
-func among(column string, ids []int64) string {
+// among is a condition that a column holds one of some ids. Several are spelt out, since a query takes only so many
+// arguments. One is an argument, so that its statement is prepared once.
+func among(column string, ids []int64) clause.Expr {
+	if len(ids) == 1 {
+		return gorm.Expr(column+" = ?", ids[0])
+	}
 	text := []byte(column + " IN (NULL")
 	for _, id := range ids {
 		text = strconv.AppendInt(append(text, ','), id, 10)
 	}
-	return string(text) + ")"
+	return gorm.Expr(string(text) + ")")
 }
 
 // eachRow scans a query's rows into some variables, one row after another. It is several times as fast as gorm's Find.

@@ -13,8 +13,8 @@ import (
 	"podium/store"
 )
 
-// BenchmarkLogging times calls from the handler down to the disk, without a network.
-func BenchmarkLogging(b *testing.B) {
+// BenchmarkCalls times calls from the handler down to the disk, without a network.
+func BenchmarkCalls(b *testing.B) {
 	gin.SetMode(gin.ReleaseMode)
 	records, err := store.Open(b.Context(), b.TempDir())
 	if err != nil {
@@ -42,6 +42,26 @@ func BenchmarkLogging(b *testing.B) {
 		return strings.Join(items, ",")
 	}
 
+	params, points := list(20, `{"key": "p%d", "value": "1"}`), list(10, `{"key": "m%d", "value": 0.123}`)
+	logRun := func() {
+		run := start()
+		post("runs/log-batch", `{"run_id": %q, "params": [%s], "metrics": [%s]}`, run, params, points)
+		post("runs/update", `{"run_id": %q, "status": "FINISHED", "end_time": 1}`, run)
+	}
+	for range 1000 {
+		logRun()
+	}
+
+	b.Run("all", func(b *testing.B) {
+		for b.Loop() {
+			post("runs/search", `{"experiment_ids": ["1"]}`)
+		}
+	})
+	b.Run("top", func(b *testing.B) {
+		for b.Loop() {
+			post("runs/search", `{"experiment_ids": ["1"], "filter": "params.p0 = '1' and metrics.m1 > 0", "order_by": ["metrics.m0"], "max_results": 100}`)
+		}
+	})
 	b.Run("point", func(b *testing.B) {
 		for run, step := start(), 0; b.Loop(); step++ {
 			post("runs/log-metric", `{"run_id": %q, "key": "loss", "value": 0.5, "step": %d}`, run, step)
@@ -53,10 +73,8 @@ func BenchmarkLogging(b *testing.B) {
 		}
 	})
 	b.Run("run", func(b *testing.B) {
-		for params, points := list(20, `{"key": "p%d", "value": "1"}`), list(10, `{"key": "m%d", "value": 1}`); b.Loop(); {
-			run := start()
-			post("runs/log-batch", `{"run_id": %q, "params": [%s], "metrics": [%s]}`, run, params, points)
-			post("runs/update", `{"run_id": %q, "status": "FAILED", "end_time": 1}`, run)
+		for b.Loop() {
+			logRun()
 		}
 	})
 }

@@ -24,7 +24,9 @@ func (r OfRun) key() store.Key { return store.ParseKey(cmp.Or(r.RunID, r.RunUUID
 func (s *service) runRoutes(routes gin.IRoutes) {
 	route(routes, "POST runs/create", s.createRun)
 	route(routes, "POST runs/update", s.updateRun)
-	route(routes, "GET runs/get", func(ctx context.Context, request *OfRun) (object, error) { return s.runReply(ctx, request.key()) })
+	route(routes, "GET runs/get", func(ctx context.Context, request *OfRun) (object, error) {
+		return s.runReply(ctx, request.key(), store.WholeRuns)
+	})
 	route(routes, "POST runs/search", s.searchRuns)
 	route(routes, "GET metrics/get-history", s.history)
 	action(routes, "POST runs/delete", func(ctx context.Context, request *OfRun) error {
@@ -43,8 +45,8 @@ func (s *service) runRoutes(routes gin.IRoutes) {
 	})
 }
 
-func (s *service) runReply(ctx context.Context, key store.Key) (object, error) {
-	r, err := s.store.TrackedRun(ctx, key, store.WholeRuns)
+func (s *service) runReply(ctx context.Context, key store.Key, parts store.RunParts) (object, error) {
+	r, err := s.store.TrackedRun(ctx, key, parts)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +81,7 @@ func (s *service) createRun(ctx context.Context, request *struct {
 	if err != nil {
 		return nil, s.explainAbsence(ctx, competition, err)
 	}
-	return s.runReply(ctx, key)
+	return s.runReply(ctx, key, store.RunParts{Tags: true})
 }
 
 // explainAbsence tells a competition in the trash from one that does not exist.
@@ -118,17 +120,15 @@ func (s *service) updateRun(ctx context.Context, request *struct {
 	if err := s.tracker.Record(key, entry); err != nil {
 		return nil, err
 	}
-	// A script can then go straight on to blend the run, or read its score.
-	if entry.State == store.Finished {
-		if err := s.workspace.AwaitScore(ctx, key.ID); err != nil {
-			return nil, err
-		}
-	}
 	r, err := s.store.TrackedRun(ctx, key, store.RunParts{})
 	if err != nil {
 		return nil, err
 	}
-	return object{"run_info": infoOf(r)}, nil
+	// A script can then go straight on to blend the run, or read its score.
+	if entry.State == store.Finished && r.Unscored {
+		err = s.workspace.AwaitScore(ctx, key.ID)
+	}
+	return object{"run_info": infoOf(r)}, err
 }
 
 // searchRuns reads of all runs only what the query needs, and the rest for the page alone.
