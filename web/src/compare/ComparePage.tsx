@@ -7,7 +7,7 @@ import { distinct } from "../lib/collections";
 import { comparePath, competitionPath } from "../lib/paths";
 import { useSearchValue } from "../lib/search";
 import { LoggedComparison } from "../logged/LoggedComparison";
-import { isTrained } from "../runs/runs";
+import { hasTrees, isTrained } from "../runs/runs";
 import { LinkButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Empty } from "../ui/Empty";
@@ -44,12 +44,12 @@ function Sections({ comparison }: { comparison: Comparison }) {
   return (
     <>
       <Verdict comparison={comparison} />
-      <BorderCountCharts runs={finished} />
+      <BorderCountCharts runs={finished.filter(hasTrees)} />
       <ComparedRuns comparison={comparison} />
       <LoggedComparison runs={comparison.runs} />
       <ContrastCard runs={comparison.runs} />
       <div className="halves">
-        {trained.length > 0 && <OverlaidCurves runs={trained} />}
+        {trained.some(hasTrees) && <OverlaidCurves runs={trained.filter(hasTrees)} />}
         {finished.length > 0 && <TimePerDevice runs={finished} />}
       </div>
     </>
