@@ -2,7 +2,7 @@
 
     python bench/tracking_check.py bin/podium
 
-Prints a line for each check, and exits 1 if any fails. Needs mlflow or mlflow-skinny, pandas, scikit-learn and lightgbm.
+Prints a line for each check, and exits 1 if any fails. Needs mlflow-skinny, pandas, scikit-learn and lightgbm.
 """
 
 import argparse

@@ -108,6 +108,11 @@ func TestLoggedPredictionsAreScoredWhenTheDataComes(t *testing.T) {
 	s.must(err)
 	s.ended(blend.ID, store.Finished)
 	call[any](s, fmt.Sprintf("POST /competitions/%d/submissions", id), api.NewSubmission{RunID: run.id})
+	s.endRun(s.startRun(id))
+	mapped := call[api.TaskOf[api.PredictionMap]](s, fmt.Sprintf("POST /competitions/%d/map?wait=%g", id, patience.Seconds()), fields{})
+	if mapped.Result == nil || len(mapped.Result.Points) != 3 {
+		t.Errorf("the map is %+v, want the three runs that have predictions", mapped)
+	}
 	found := s.mlflow("POST runs/search", fields{"experiment_ids": []string{strconv.FormatInt(id, 10)}, "filter": "params.depth = '2'"})
 	if got := found.Get(`runs.#.data.metrics.#(key="podium.score").value`).Array(); len(got) != 1 || got[0].Num != *own.Score {
 		t.Errorf("the search for Podium's own run gives %s", found)
