@@ -179,5 +179,8 @@ func (s *server) finishJob(c *gin.Context, ticket store.Ticket) error {
 		// The worker may never read an answer that comes before it has sent all.
 		return errors.Join(s.store.FailJob(c.Request.Context(), ticket, "the server's disk is full; free some space, and retry the run"), store.ErrStale)
 	}
+	if err == nil {
+		c.JSON(http.StatusOK, api.Receipt{Next: delivery.Next})
+	}
 	return err
 }

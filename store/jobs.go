@@ -96,6 +96,10 @@ type Delivery struct {
 	Report  Report  `json:"report"`
 	// Files holds hashes by role.
 	Files map[string]string `json:"-"`
+	// A worker that sets Assembles is handed the run's assembly if this fit was the last, since it has the tables loaded.
+	// FinishJob then sets Next, and that ticket passes the queue by.
+	Assembles bool    `json:"assembles"`
+	Next      *Ticket `json:"-"`
 }
 
 // OutputFile is the role of the one file that a fit or a task delivers.
@@ -198,14 +202,15 @@ func (j *Job) CheckpointFor(version string) string {
 
 // FinishJob saves a job's results and queues the run's next step, as one change.
 func (s *Store) FinishJob(ctx context.Context, ticket Ticket, delivery *Delivery) error {
-	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) error {
+	return s.changeJob(ctx, ticket, func(tx *transaction, job *Job) (err error) {
 		job.State, job.Result, job.Curve, job.Output = Finished, delivery.Result, delivery.Curve, delivery.Files[OutputFile]
 		tx.setCheckpoint(job, Checkpoint{})
 		if err := errors.Join(tx.Save(job).Error, tx.log(job.RunID, delivery.Log...)); err != nil || job.RunID == 0 {
 			return err
 		}
 		if job.Kind.Trains() {
-			return tx.queueNextStep(job)
+			delivery.Next, err = tx.queueNextStep(job, delivery.Assembles)
+			return err
 		}
 		for role, hash := range delivery.Files {
 			if err := tx.Create(&RunFile{RunID: job.RunID, Role: role, Hash: hash}).Error; err != nil {
@@ -219,20 +224,26 @@ func (s *Store) FinishJob(ctx context.Context, ticket Ticket, delivery *Delivery
 	})
 }
 
-func (tx *transaction) queueNextStep(finished *Job) error {
+// queueNextStep queues the refit or the assembly if a run's fits so far have all finished.
+// An assembly that is handed over gets no place in the queue, and its ticket is returned.
+func (tx *transaction) queueNextStep(finished *Job, handOver bool) (*Ticket, error) {
 	jobs, err := findJobs(tx.Select("state").Where("run_id = ?", finished.RunID))
 	if err != nil || slices.ContainsFunc(jobs, func(job *Job) bool { return job.State != Finished }) {
-		return err
+		return nil, err
 	}
 	run, err := find[Run](tx.Select("id", "refit", "fold_scheme_id").Preload("FoldScheme"), "run", finished.RunID)
 	if err != nil || len(jobs) < run.FoldScheme.Count {
-		return err
+		return nil, err
 	}
 	next := &Job{RunID: finished.RunID, Kind: AssembleJob, Device: finished.Device}
 	if run.Refit && finished.Kind == FoldJob {
 		next.Kind = RefitJob
+	} else if handOver {
+		next.State, next.Attempt = Queued, 1
+		err := tx.Create(next).Error
+		return new(next.Ticket()), err
 	}
-	return tx.enqueue(next)
+	return nil, tx.enqueue(next)
 }
 
 func (tx *transaction) finishRun(id int64, delivery *Delivery) error {

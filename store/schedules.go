@@ -172,5 +172,6 @@ func (tx *transaction) redo(run *Run, jobs []*Job) (err error) {
 	if err := tx.queueFolds(run, run.FoldScheme.Count); err != nil || lastKept == nil {
 		return err
 	}
-	return tx.queueNextStep(lastKept)
+	_, err = tx.queueNextStep(lastKept, false)
+	return err
 }

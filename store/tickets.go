@@ -37,7 +37,12 @@ func (q *TicketQueue) Take(ctx context.Context, devices []string, work func(Tick
 	queues := map[string]river.QueueConfig{}
 	for _, device := range devices {
 		for kind, atOnce := range map[JobKind]int{FoldJob: 1, AssembleJob: 1, ExplainJob: 1, BlendJob: 1, TaskJob: 2} {
-			queues[queueName(device, kind)] = river.QueueConfig{MaxWorkers: atOnce}
+			// New tickets are announced, so that polling only makes up for a lost announcement.
+			config := river.QueueConfig{MaxWorkers: atOnce, FetchPollInterval: 5 * time.Second}
+			if kind == FoldJob {
+				config.FetchPollInterval = time.Second
+			}
+			queues[queueName(device, kind)] = config
 		}
 	}
 	workers := river.NewWorkers()

@@ -17,8 +17,8 @@ import (
 	"podium/store"
 )
 
-// The largest grid, whose runs are five folds and an assembly each.
-const runs, jobs = 500, 6 * 500
+// The largest grid. Each run is five folds, and an assembly that does not go through the queue and is not counted.
+const runs, jobs = 500, 5 * 500
 
 // measureQueue times simulated workers from the moment that a paused queue full of runs is resumed.
 func (f *fleet) measureQueue(ctx context.Context) error {
@@ -29,7 +29,7 @@ func (f *fleet) measureQueue(ctx context.Context) error {
 	defer end(nil)
 	var done atomic.Int32
 	finished := func(err error) {
-		if err != nil || done.Add(1) == jobs {
+		if err != nil || done.Add(1) == jobs+runs {
 			end(err)
 		}
 	}
@@ -74,15 +74,21 @@ func (f *fleet) simulate(ctx context.Context, name string, finished func(error))
 	if err != nil {
 		return err
 	}
-	return queue.Take(ctx, presence.Names(), func(ticket store.Ticket) {
+	var do func(store.Ticket)
+	do = func(ticket store.Ticket) {
 		path := api.JobPath(ticket)
+		var receipt api.Receipt
 		finished(errors.Join(
 			server.Call(ctx, http.MethodPost, path+"/claim", presence, new(api.Assignment)),
 			server.Call(ctx, http.MethodPost, path+"/start", presence, nil),
 			server.Upload(ctx, path+"/finish", func(form *multipart.Writer) error {
-				delivery, err := json.Marshal(store.Delivery{Log: []string{"Simulated."}, Result: new(store.FitResult)})
+				delivery, err := json.Marshal(store.Delivery{Log: []string{"Simulated."}, Result: new(store.FitResult), Assembles: true})
 				return errors.Join(err, form.WriteField(api.DeliveryPart, string(delivery)), form.WriteField(store.OutputFile, path))
-			}, nil),
+			}, &receipt),
 		))
-	})
+		if receipt.Next != nil {
+			do(*receipt.Next)
+		}
+	}
+	return queue.Take(ctx, presence.Names(), do)
 }

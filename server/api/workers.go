@@ -103,6 +103,12 @@ type JobFailure struct {
 	Cause string `json:"cause"`
 }
 
+// A Receipt answers a delivery.
+type Receipt struct {
+	// Next is the ticket of a job that follows from it, for the same worker.
+	Next *store.Ticket `json:"next"`
+}
+
 // DeliveryPart names the part that holds a store.Delivery, in the multipart body that finishes a job.
 // The other parts are files, named for their roles.
 const DeliveryPart = "delivery"

@@ -30,6 +30,7 @@ type job struct {
 	// readSeconds is the time that the job spent loading what the cache lacked.
 	readSeconds float64
 	log         []string
+	receipt     api.Receipt
 
 	mutex      sync.Mutex
 	heartbeat  api.Heartbeat
@@ -61,7 +62,7 @@ func (j *job) do(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	made.Log = j.log
+	made.Log, made.Assembles = j.log, true
 	return j.deliver(ctx, made)
 }
 
@@ -76,6 +77,11 @@ func (j *job) make(ctx context.Context, alone bool) (*product, error) {
 			close(j.seated)
 		}
 		j.seat = seat
+	}
+	if j.Kind == store.AssembleJob {
+		// An assembly holds all of a run's models, so they take turns.
+		j.assembling.Lock()
+		defer j.assembling.Unlock()
 	}
 	// From here on, a death of the worker counts against this job.
 	if err := j.server.Call(ctx, http.MethodPost, j.path+"/start", j.presence, nil); err != nil {
@@ -145,7 +151,7 @@ func (j *job) deliver(ctx context.Context, made *product) error {
 			}
 		}
 		return nil
-	})
+	}, &j.receipt)
 }
 
 // A watchedWriter keeps its first error.

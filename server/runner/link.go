@@ -70,14 +70,14 @@ func (l *link) Call(ctx context.Context, method, path string, body, result any) 
 }
 
 // Upload is the client's, and may call write more than once.
-func (l *link) Upload(ctx context.Context, path string, write func(*multipart.Writer) error) error {
+func (l *link) Upload(ctx context.Context, path string, write func(*multipart.Writer) error, result any) error {
 	return patiently(ctx, isOutage, func() error {
 		return l.client.Upload(ctx, path, func(form *multipart.Writer) error {
 			if err := write(form); err != nil {
 				return ownError{err}
 			}
 			return nil
-		}, nil)
+		}, result)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"podium/kernels"
@@ -25,10 +26,11 @@ const (
 
 // A worker is the process that does one device's jobs.
 type worker struct {
-	presence api.Presence
-	server   *link
-	lanes    *lanes
-	cache    cache
+	presence   api.Presence
+	server     *link
+	lanes      *lanes
+	cache      cache
+	assembling sync.Mutex
 	// quit ends the process, with an error after which it is of no use.
 	quit context.CancelCauseFunc
 }
@@ -157,7 +159,9 @@ func (w *worker) take(ctx context.Context, ticket store.Ticket) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		j.run(ctx)
+		if j.run(ctx); j.receipt.Next != nil {
+			w.take(ctx, *j.receipt.Next)
+		}
 	}()
 	select {
 	case <-j.seated:
