@@ -55,7 +55,7 @@ func (e sqliteEngine) workspace(context.Context, *sql.DB) (string, error) {
 
 func (e sqliteEngine) connect(options string, connections int) (*sql.DB, error) {
 	escaped := (&url.URL{Path: filepath.ToSlash(e.path)}).EscapedPath()
-	db, err := sql.Open(sqlite.DriverName, "file:"+escaped+"?_journal_mode=WAL&_busy_timeout=10000&_foreign_keys=on&"+options)
+	db, err := sql.Open(sqlite.DriverName, "file:"+escaped+"?_journal_mode=WAL&_busy_timeout=10000&_foreign_keys=on&_stmt_cache_size=64&"+options)
 	if err != nil {
 		return nil, err
 	}
