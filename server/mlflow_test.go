@@ -109,9 +109,9 @@ func TestLoggedPredictionsAreScoredWhenTheDataComes(t *testing.T) {
 	s.ended(blend.ID, store.Finished)
 	call[any](s, fmt.Sprintf("POST /competitions/%d/submissions", id), api.NewSubmission{RunID: run.id})
 	s.endRun(s.startRun(id))
-	mapped := call[api.TaskOf[api.PredictionMap]](s, fmt.Sprintf("POST /competitions/%d/map?wait=%g", id, patience.Seconds()), fields{})
-	if mapped.Result == nil || len(mapped.Result.Points) != 3 {
-		t.Errorf("the map is %+v, want the three runs that have predictions", mapped)
+	mapped := call[api.TaskOf[api.Insight[api.PredictionMap]]](s, fmt.Sprintf("POST /competitions/%d/map?wait=%g", id, patience.Seconds()), fields{})
+	if mapped.Result == nil || len(mapped.Result.Timing.Points) != 3 {
+		t.Errorf("the map is %+v, want the three runs that have predictions", mapped.Result)
 	}
 	found := s.mlflow("POST runs/search", fields{"experiment_ids": []string{strconv.FormatInt(id, 10)}, "filter": "params.depth = '2'"})
 	if got := found.Get(`runs.#.data.metrics.#(key="podium.score").value`).Array(); len(got) != 1 || got[0].Num != *own.Score {
@@ -126,7 +126,10 @@ func TestPredictionsThatDoNotFitSayWhy(t *testing.T) {
 	s := newSite(t)
 	c := s.create(shop())
 	model := s.train(c.ID, quick())
-	oof := string(s.download(model.ID, store.OutOfFoldFile))
+	oof := "id,p\n"
+	for row := range trainRows {
+		oof += fmt.Sprintf("%04d,0.%d1\n", row, row%10)
+	}
 	run := s.startRun(c.ID)
 	check := func(cause string, scored bool) {
 		t.Helper()
@@ -134,8 +137,8 @@ func TestPredictionsThatDoNotFitSayWhy(t *testing.T) {
 			t.Fatalf("the run is %+v and %+v, want %q", got, got.Logged, cause)
 		}
 	}
-	s.logArtifact(run, "oof.csv", strings.Replace(oof, "\n0007,", "\n9999,", 1))
-	check(`"0007"`, false)
+	s.logArtifact(run, "oof.csv", strings.Replace(oof, "\n0397,", "\n9999,", 1))
+	check(`"0397"`, false)
 	_, err := s.blend(c.ID, "mean", run.id, model.ID)
 	s.refused(err, http.StatusConflict, "no scored out-of-fold predictions")
 	s.logArtifact(run, "oof.csv", oof)
