@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"podium/kernels/kmeans"
@@ -96,7 +97,7 @@ func (c *clustering) work(command *cobra.Command, w *insight.Work) (err error) {
 		command.PrintErrf("note: the table has only %d distinct rows, and so %d clusters\n", k, k)
 	}
 	if w.Mark(c.found, c.subject); !c.asJSON {
-		command.PrintErrf("%d rows in %d columns, inertia %.6g\n", len(c.subject.Rows), len(c.subject.Columns), c.found.Inertia)
+		command.PrintErrf("inertia %.6g, on %s\n", c.found.Inertia, english.Plural(len(c.subject.Columns), "column", ""))
 		for label, cluster := range c.found.Clusters[:min(len(c.found.Clusters), insight.MostMarkedClusters)] {
 			command.PrintErrf("%3d  %s\n", label, cluster)
 		}

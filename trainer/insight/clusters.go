@@ -2,12 +2,12 @@ package insight
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/stat"
 
 	"podium/kernels/kmeans"
@@ -34,7 +34,7 @@ type Cluster struct {
 }
 
 func (c Cluster) String() string {
-	parts := []string{fmt.Sprintf("%d rows", c.Rows)}
+	parts := []string{english.Plural(c.Rows, "row", "")}
 	for _, mark := range c.Marks {
 		parts = append(parts, mark.String())
 	}
@@ -110,17 +110,22 @@ func (w *Work) Mark(c *Clustering, subject Subject) {
 }
 
 func marksOf(facets []*facet, all []int32, member []float64) []ClusterMark {
-	const leastMerit = 0.05
+	const leastMerit, leastWordRows = 0.05, 10
 	whole := tallyOf(all, member)
 	shares := func(t tally) (inside, outside float64) {
 		return t.sum / max(whole.sum, 1), (t.rows - t.sum) / max(whole.rows-whole.sum, 1)
 	}
 	var found []rated
 	for _, f := range facets {
-		// The second factor prefers what is rare elsewhere: "coffee" to "the".
 		best, most := f.rate(all, member, func(s span, t tally) float64 {
 			inside, outside := shares(t)
-			return max(inside-outside, 0)*(inside-outside)/(inside+outside) - leastMerit*float64(s.bounds())
+			gap := max(inside-outside, 0)
+			rarity := gap / (inside + outside)
+			if f.words == nil {
+				return gap*rarity - leastMerit*float64(s.bounds())
+			}
+			// Long texts have more of every word, so a word must above all be rare elsewhere: "coffee", not "that".
+			return gap*math.Pow(rarity, 4)*min(t.sum/leastWordRows, 1) - leastMerit/5
 		}), 1
 		if f.words != nil {
 			most = mostWordMarks

@@ -69,6 +69,7 @@ type matching struct {
 func (w *Work) Duplicates(ctx context.Context, train Subject, test *table.Table, targets []string, all bool) (*Duplicates, error) {
 	m := &matching{train: train, test: Subject{Table: test, Columns: train.Columns, ID: train.ID}, targets: targets}
 	m.TrainRows, m.TestRows, m.Closeness = train.Table.Rows, test.Rows, make([]int, closenessBins)
+	m.ExactPairs, m.NearPairs = []Duplicate{}, []Duplicate{}
 	space, err := train.space(neighbors.Standard, w.Threads)
 	if err == nil {
 		_, err = space.Points(test, []int32{}, w.Threads) // names a column that test lacks
@@ -162,6 +163,7 @@ func nearThreshold(found *nearest.Result) float64 {
 
 func (m *matching) pair(testRow, trainRow int32, closeness float64) Duplicate {
 	pair := Duplicate{Test: m.test.Name(testRow), Train: m.train.Name(trainRow), Target: m.train.spell(m.targets, trainRow), Closeness: closeness}
+	pair.Differences = []DifferingCell{}
 	for _, name := range m.train.Columns {
 		test, train := m.test.Table.Column(name).String(int(testRow)), m.train.Table.Column(name).String(int(trainRow))
 		if test == train {

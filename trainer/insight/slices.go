@@ -47,7 +47,7 @@ func (w *Work) Failures(ctx context.Context, subject Subject, losses Losses) (*F
 	h, places := w.newHunt(subject)
 	loss := neighbors.Pick(losses.Of, places)
 	found, err := h.run(ctx, loss, func(rest float64) float64 { return rest * leastRatio })
-	failures := &Failures{Findings: h.findings(losses.Name)}
+	failures := &Failures{Findings: h.findings(losses.Name), Slices: []Slice{}}
 	for _, one := range found {
 		inside, outside := meeting(h.confirming, one.spans)
 		failures.Slices = append(failures.Slices, h.describe(one, tallyOf(inside, loss).mean(), tallyOf(outside, loss).mean()))
@@ -68,8 +68,8 @@ func (w *Work) Contrast(ctx context.Context, subject Subject, first, second Loss
 	return contrast, err
 }
 
-func (h *hunt) wins(ctx context.Context, winner, loser []float64) (won []Slice, _ error) {
-	lead := make([]float64, len(winner))
+func (h *hunt) wins(ctx context.Context, winner, loser []float64) ([]Slice, error) {
+	won, lead := []Slice{}, make([]float64, len(winner))
 	for place := range lead {
 		lead[place] = loser[place] - winner[place]
 	}

@@ -5,43 +5,73 @@ import (
 	"slices"
 
 	"podium/kernels/parallel"
+	"podium/trainer/features"
 	"podium/trainer/table"
 )
 
 const (
-	relevanceRows = 50_000
-	relevanceBins = 10
+	relevanceRows  = 50_000
+	relevanceTexts = 10_000
+	relevanceBins  = 10
+	// textBoost makes up for cosine distances, which differ less between near and far rows than those of numbers do.
+	textBoost = 2
 	// leastRelevance, as a share of the most, leaves some say to a column that only matters beside others.
 	leastRelevance = 0.002
 )
 
-// weigh sets each column's part of the squared distance by the share of the target's variance that it
-// explains alone. A text has no such figure, and counts as much as all other columns together.
+// weigh sets each column's part of the squared distance by the share of the target's variance that it explains alone.
 func (s *Space) weigh(lesson Lesson, columns []*table.Column, rows []int32, threads int) {
 	rows = Sample(rows, relevanceRows)
 	shares := make([]float64, len(columns))
 	parallel.For(threads, len(columns), func(i int) {
-		if columns[i].Kind != table.Text {
-			groups, count := groupsOf(columns[i], rows)
-			shares[i] = lesson.explained(rows, groups, count)
+		column, rows := columns[i], rows
+		if column.Kind == table.Text {
+			column, rows = lesson.scoreWords(column, Shuffled(Sample(rows, relevanceTexts)))
 		}
+		groups, count := groupsOf(column, rows)
+		shares[i] = lesson.explained(rows, groups, count)
 	})
-	most, total := slices.Max(shares), 0.0
+	most := slices.Max(shares)
 	if most <= 0 {
 		return
 	}
 	for i, share := range shares {
-		if in := &s.Inputs[i]; in.Kind != table.Text {
-			in.Weight = math.Sqrt(max(share/most, leastRelevance))
-			total += float64(in.Weight * in.Weight)
+		in := &s.Inputs[i]
+		if in.Weight = math.Sqrt(max(share/most, leastRelevance)); in.Kind == table.Text {
+			in.Weight *= textBoost
 		}
 	}
-	for i := range s.Inputs {
-		if in := &s.Inputs[i]; in.Kind == table.Text {
-			// Cosine distances differ far less between near and far rows than those of numbers do.
-			in.Weight = 4 * math.Sqrt(total)
+}
+
+// scoreWords learns how far each word moves the target on half of the rows. It returns the other half, and a column
+// that adds up those moves for them. Of many classes, it only tells the first half from the second.
+func (l Lesson) scoreWords(column *table.Column, rows []int32) (_ *table.Column, scored []int32) {
+	const priorRows = 10
+	type effect struct{ rows, sum float64 }
+	targetOf := func(row int32) float64 {
+		if l.Classes > 2 {
+			return indicator(2*int(l.Target[row]) < l.Classes)
+		}
+		return l.Target[row]
+	}
+	learning, scored := rows[:len(rows)/2], rows[len(rows)/2:]
+	effects, mean := map[string]effect{}, 0.0
+	for _, row := range learning {
+		mean += targetOf(row) / float64(len(learning))
+	}
+	for _, row := range learning {
+		for word := range features.Tokenize(column.String(int(row))) {
+			e := effects[word]
+			effects[word] = effect{e.rows + 1, e.sum + (targetOf(row) - mean)}
 		}
 	}
+	scores := &table.Column{Float64: make([]float64, column.Len())}
+	for _, row := range scored {
+		for word := range features.Tokenize(column.String(int(row))) {
+			scores.Float64[row] += effects[word].sum / (effects[word].rows + priorRows)
+		}
+	}
+	return scores, scored
 }
 
 // groupsOf numbers the rows' categories, or the quantile bins of their numbers. Missing values are group 0.
