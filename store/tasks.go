@@ -55,9 +55,10 @@ func (s *Store) StartTask(ctx context.Context, task Task) (*Task, error) {
 	})
 }
 
-// Task returns a task with its job.
+// Task returns a task with its job, unless its competition is in the trash.
 func (s *Store) Task(ctx context.Context, id int64) (*Task, error) {
-	return find[Task](s.read(ctx).Preload("Job"), "task", id)
+	const live = "NOT EXISTS (SELECT 1 FROM competitions WHERE id = tasks.competition_id AND trash_id IS NOT NULL)"
+	return find[Task](s.read(ctx).Preload("Job").Where(live), "task", id)
 }
 
 // TaskOnEachDevice returns a task and those that differ from it only in their device, oldest first.
