@@ -33,12 +33,9 @@ export function UploadForm() {
           );
         }}
       >
-        <DropZone
-          title="Drop train, test and sample submission, or Kaggle's zip"
-          disabled={upload.isPending}
-          onFiles={add}
-        >
-          CSV (plain, gzip or zip) or Parquet. Only train is required.
+        <DropZone title="Drop train, test and the other files, or Kaggle's zip" disabled={upload.isPending} onFiles={add}>
+          CSV (plain, gzip or zip) or Parquet. Labels and side tables are joined. With just a name, the files can come
+          later.
         </DropZone>
         {files.length > 0 && (
           <ul aria-label="Chosen files">
@@ -60,7 +57,7 @@ export function UploadForm() {
         <NameField value={name} onChange={setName} />
         <UploadStatus upload={upload} />
         <div className="push">
-          <Button type="submit" variant="primary" busy={upload.isPending} disabled={files.length === 0}>
+          <Button type="submit" variant="primary" busy={upload.isPending} disabled={files.length === 0 && !name.trim()}>
             Create competition
           </Button>
         </div>

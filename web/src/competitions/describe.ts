@@ -8,7 +8,8 @@ export const taskTitles = {
 };
 
 export function describe({ task, targets, classes, train_rows: rows }: Competition): string {
-  const goal = targets.length > 0 && `${taskTitles[task]} of ${targets.join(", ")}`;
+  if (targets.length === 0) return "No data yet";
+  const goal = `${taskTitles[task]} of ${targets.length > 3 ? plural(targets.length, "target") : targets.join(", ")}`;
   return [goal, task === "multiclass" && plural(classes.length, "class", "classes"), plural(rows, "row")]
     .filter(Boolean)
     .join(" · ");

@@ -4,7 +4,7 @@ import { useChangeCompetition } from "../api/mutations";
 import type { DataColumn } from "../api/types";
 import { useCompetition } from "../competitions/context";
 import { contains } from "../lib/collections";
-import { formatCount, formatPercent, none, plural } from "../lib/format";
+import { formatCount, formatList, formatPercent, none, plural } from "../lib/format";
 import { useSearchValue } from "../lib/search";
 import { Badge } from "../ui/Badge";
 import { Card } from "../ui/Card";
@@ -13,6 +13,7 @@ import { Empty } from "../ui/Empty";
 import { ErrorNotice } from "../ui/Notice";
 import { SearchBox } from "../ui/SearchBox";
 import { optionsOf, Select } from "../ui/Select";
+import { comparison } from "./comparison";
 import { Distribution, Values } from "./Profile";
 
 const kinds = optionsOf({
@@ -36,9 +37,9 @@ const nameAndRole: Column<DataColumn>[] = [
   {
     id: "name",
     header: "Column",
-    width: 210,
+    width: 190,
     value: ({ name }) => name,
-    cell: ({ name }) => <strong title={name}>{name}</strong>,
+    cell: ({ name, file }) => <strong title={file ? `${name}, from ${file}` : name}>{name}</strong>,
   },
   {
     id: "role",
@@ -50,7 +51,7 @@ const nameAndRole: Column<DataColumn>[] = [
   },
 ];
 
-const count = { width: 90, numeric: true, descendingFirst: true };
+const count = { width: 82, numeric: true, descendingFirst: true };
 
 const profiles: Column<DataColumn>[] = [
   {
@@ -70,15 +71,21 @@ const profiles: Column<DataColumn>[] = [
   },
   {
     id: "distribution",
-    header: "Distribution",
-    width: 152,
-    cell: ({ profile, role }) => role !== "id" && <Distribution profile={profile} />,
+    header: "Train",
+    width: 134,
+    cell: (column) => column.role !== "id" && <Distribution profile={column.profile} column={column} />,
   },
-  { id: "values", header: "Values", width: 250, cell: ({ profile }) => <Values profile={profile} /> },
 ];
 
+const values: Column<DataColumn> = {
+  id: "values",
+  header: "Values",
+  width: 190,
+  cell: ({ profile }) => <Values profile={profile} />,
+};
+
 export function Columns() {
-  const { id, columns } = useCompetition();
+  const { id, columns, test_rows: testRows, test_only: testOnly } = useCompetition();
   const change = useChangeCompetition(id);
   const [query, setQuery] = useSearchValue("q");
   const rows = useMemo(() => {
@@ -86,10 +93,11 @@ export function Columns() {
     return columns.filter(({ name }) => contains(name, query)).sort((a, b) => place(a) - place(b));
   }, [columns, query]);
   const asked = new Map(Object.entries((change.isPending ? change.variables.kinds : undefined) ?? {}));
+  const onlyInTest = testOnly.length > 0 ? `. Only test has ${formatList(testOnly.slice(0, 8))}` : "";
   const kindColumn: Column<DataColumn> = {
     id: "kind",
     header: "Kind",
-    width: 140,
+    width: 132,
     value: ({ kind }) => kind,
     cell: ({ name, kind, role }) =>
       role === "feature" && (
@@ -104,7 +112,7 @@ export function Columns() {
   return (
     <Card
       title={plural(columns.length, "column")}
-      hint="Numbers that are really codes learn better as categories"
+      hint={`Numbers that are really codes learn better as categories${onlyInTest}`}
       actions={<SearchBox label="Find columns" value={query} onChange={setQuery} />}
       status={<ErrorNotice error={change.error} />}
       flush
@@ -112,7 +120,7 @@ export function Columns() {
       <DataTable
         label="Columns"
         rows={rows}
-        columns={[...nameAndRole, kindColumn, ...profiles]}
+        columns={[...nameAndRole, kindColumn, ...profiles, ...(testRows > 0 ? comparison : []), values]}
         rowKey={({ name }) => name}
         empty={<Empty icon={SearchX} title="No column matches" />}
       />

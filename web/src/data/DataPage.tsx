@@ -8,11 +8,13 @@ import { Page } from "../ui/Page";
 import { Columns } from "./Columns";
 import { DeleteCompetition } from "./DeleteCompetition";
 import { Files } from "./Files";
+import { Names } from "./Names";
 import { Setup } from "./Setup";
 import { SubmissionPreview } from "./SubmissionPreview";
+import { Versions } from "./Versions";
 
 export function DataPage() {
-  const { id, problem, notices, train_rows: trainRows, test_rows: testRows } = useCompetition();
+  const { id, problem, notices, files, columns, train_rows: trainRows, test_rows: testRows } = useCompetition();
   const actions = (
     <>
       <DeleteCompetition />
@@ -24,20 +26,32 @@ export function DataPage() {
     </>
   );
   const size = `${plural(trainRows, "training row")} and ${plural(testRows, "test row")}`;
+  const hasData = columns.length > 0;
+  const subtitle = hasData
+    ? `${size}. Check what was inferred: corrections are saved at once.`
+    : "Add the competition's files to train on it, and to score the runs that it has.";
+  // What is said of a file stands beside it.
+  const fileNotes = new Set(files.map(({ name, survey }) => `${name}: ${survey.note ?? ""}`));
   return (
-    <Page title="Data" subtitle={`${size}. Check what was inferred: corrections are saved at once.`} actions={actions}>
-      {problem && (
+    <Page title="Data" subtitle={subtitle} actions={actions}>
+      {problem && hasData && (
         <Notice tone="bad" title="This competition cannot train yet">
           {problem}
         </Notice>
       )}
-      <Notices notices={notices} />
+      <Notices notices={notices.filter((notice) => !fileNotes.has(notice))} />
+      <Names />
       <Setup />
-      <div className="halves">
-        <Files />
-        <SubmissionPreview />
-      </div>
-      <Columns />
+      <Files />
+      {hasData && (
+        <>
+          <div className="halves">
+            <SubmissionPreview />
+            <Versions />
+          </div>
+          <Columns />
+        </>
+      )}
     </Page>
   );
 }

@@ -1,16 +1,29 @@
-import type { ColumnProfile } from "../api/types";
+import type { ColumnProfile, DataColumn } from "../api/types";
 import { largest } from "../lib/collections";
 import { formatNumber, formatPercent } from "../lib/format";
 import styles from "./Profile.module.css";
 
-export function Distribution({ profile: { histogram, top = [] } }: { profile: ColumnProfile }) {
-  const counts = histogram ?? top.map(({ count }) => count);
+/** Draws a column beside its counterpart: on the range of both, or with the categories in train's order. */
+export function Distribution({ profile, column }: { profile: ColumnProfile; column: DataColumn }) {
+  const { histogram, min = 0, max = 0 } = profile;
+  const both = [column.profile, column.test?.profile ?? column.profile];
+  const [low, high] = [Math.min(...both.map((p) => p.min ?? min)), Math.max(...both.map((p) => p.max ?? max))];
+  const percent = (length: number) => `${(100 * length) / (high - low)}%`;
+  const range = histogram && high > low ? { marginLeft: percent(min - low), width: percent(max - min) } : undefined;
+  const categories = (column.profile.top ?? []).map(({ value }) => value);
+  const counts = histogram ?? categories.map((value) => profile.top?.find((top) => top.value === value)?.count ?? 0);
   const most = largest(counts);
   return (
-    <span className={histogram ? styles.histogram : styles.categories} aria-hidden>
-      {counts.map((count, index) => (
-        <span key={index} title={top[index]?.value} style={{ height: count && `max(2px, ${(100 * count) / most}%)` }} />
-      ))}
+    <span className={styles.axis} aria-hidden>
+      <span className={histogram ? styles.histogram : styles.categories} style={range}>
+        {counts.map((count, index) => (
+          <span
+            key={index}
+            title={categories[index]}
+            style={{ height: count && `max(2px, ${(100 * count) / most}%)` }}
+          />
+        ))}
+      </span>
     </span>
   );
 }

@@ -1,5 +1,4 @@
 import { useChangeCompetition } from "../api/mutations";
-import { useMetrics } from "../api/queries";
 import { useCompetition } from "../competitions/context";
 import { taskTitles } from "../competitions/describe";
 import { distinct } from "../lib/collections";
@@ -8,6 +7,8 @@ import { Card } from "../ui/Card";
 import { Field } from "../ui/Field";
 import { ErrorNotice } from "../ui/Notice";
 import { optionsOf, SelectField } from "../ui/Select";
+import { MetricField } from "./MetricField";
+import { TargetField } from "./TargetField";
 
 const classesShown = 4;
 
@@ -18,13 +19,10 @@ function describeClasses(classes: string[]): string {
 
 export function Setup() {
   const competition = useCompetition();
-  const { name, task, classes, metric, id_column: idColumn } = competition;
+  const { name, task, classes, targets, id_column: idColumn } = competition;
   const change = useChangeCompetition(competition.id);
   const asked = change.isPending ? change.variables : {};
-  const target = competition.targets[0] ?? "";
   const names = competition.columns.map((column) => column.name);
-  const metrics = [...(useMetrics().data ?? []), metric].filter(({ tasks }) => tasks.includes(task));
-  const metricTitles = new Map(metrics.map((each) => [each.name, each.title]));
 
   function rename(typed: string) {
     if (typed.trim() !== name) change.mutate({ name: typed.trim() });
@@ -46,37 +44,26 @@ export function Setup() {
               />
             )}
           </Field>
-          <SelectField
-            label="Id column"
-            value={asked.id_column ?? idColumn}
-            // An id that only the test file has is not among the columns.
-            options={[{ value: "", label: "None" }, ...distinct([idColumn, ...names]).filter(Boolean)]}
-            onChange={(value) => change.mutate({ id_column: value })}
-          />
-          <SelectField
-            label="Target"
-            value={asked.target ?? target}
-            options={target ? names : [{ value: "", label: "Choose…" }, ...names]}
-            onChange={(value) => change.mutate({ target: value })}
-          />
-          {target && (
-            <SelectField
-              label="Task"
-              hint={describeClasses(classes)}
-              value={asked.task ?? task}
-              options={optionsOf(taskTitles)}
-              onChange={(value) => change.mutate({ task: value })}
-            />
+          {targets.length > 0 && (
+            <>
+              <SelectField
+                label="Id column"
+                value={asked.id_column ?? idColumn}
+                // An id that only the test file has is not among the columns.
+                options={[{ value: "", label: "None" }, ...distinct([idColumn, ...names]).filter(Boolean)]}
+                onChange={(value) => change.mutate({ id_column: value })}
+              />
+              <TargetField change={change} />
+              <SelectField
+                label="Task"
+                hint={describeClasses(classes)}
+                value={asked.task ?? task}
+                options={optionsOf(taskTitles)}
+                onChange={(value) => change.mutate({ task: value })}
+              />
+            </>
           )}
-          {metric.name && (
-            <SelectField
-              label="Metric"
-              hint={metric.higher_is_better ? "Higher is better" : "Lower is better"}
-              value={asked.metric ?? metric.name}
-              options={[...metricTitles].map(([value, label]) => ({ value, label }))}
-              onChange={(value) => change.mutate({ metric: value })}
-            />
-          )}
+          <MetricField change={change} />
         </div>
         <ErrorNotice error={change.error} />
       </div>
