@@ -11,9 +11,11 @@ import (
 )
 
 var jobs = map[string]work{
-	"configure": taking(configure),
-	"folds":     taking(makeFolds),
-	"examine":   taking(examine),
+	"configure":  taking(configure),
+	"folds":      taking(makeFolds),
+	"examine":    taking(examine),
+	"list folds": taking(listFolds),
+	"score":      taking(score),
 }
 
 type work func(folders, json.RawMessage) (json.RawMessage, error)
