@@ -141,7 +141,7 @@ def item_sets(podium: Podium, data: Path) -> None:
             at += 2 + flat[at + 1]
         frame = pd.DataFrame(baskets.sparse.astype(bool).toarray())
         runs = [best(fpgrowth, frame, support)]
-        if baskets.name != "shopping":  # where its Apriori takes minutes
+        if baskets.name == "adult":  # on many items, its Apriori takes minutes
             runs.append(best(apriori, frame, support, low_memory=True))
         theirs = {items: round(share * len(baskets)) for share, items in runs[-1][1].itertuples(index=False)}
         report(f"{baskets}, support {support}", ours, min(s for s, _ in runs), f"{len(found):,}", str(found == theirs))

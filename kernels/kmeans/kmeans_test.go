@@ -67,7 +67,7 @@ func (n *naive) Squared() ([]float32, error) { return n.squared, nil }
 func TestShortcutsChangeNothing(t *testing.T) {
 	for _, kind := range synthetic.Kinds {
 		for _, c := range []struct{ rows, dims, columns, k int }{
-			{1, 2, 0, 3}, {2100, 2, 0, 9}, {500, 19, 0, 21}, {300, 0, 80, 5}, {1100, 3, 12, 4}, {200, 1, 0, 1},
+			{1, 2, 0, 3}, {2100, 2, 0, 9}, {500, 19, 0, 21}, {300, 0, 80, 5}, {1100, 3, 12, 4}, {100, 0, 1100, 3}, {200, 1, 0, 1},
 		} {
 			shape := synthetic.Shape{Kind: kind, Rows: c.rows, Dims: c.dims, Columns: c.columns}
 			set, o := shape.Points(1), Options{K: c.k, Seed: 5, Starts: 2}

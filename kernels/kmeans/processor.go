@@ -37,6 +37,8 @@ type processor struct {
 	spanMoves [][]Move
 	// A row keeps its label while its lead exceeds how far the label's drift has grown.
 	leads, drifts []float64
+	// sparseError is more than rounding can change the sparse part of a squared distance by.
+	sparseError float64
 }
 
 // A bench is one thread's room to screen some rows.
