@@ -7,18 +7,14 @@ import (
 	"log/slog"
 	"mime/multipart"
 	"os"
-	"runtime/debug"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"podium/server/api"
-	"podium/server/runner"
+	"podium/server/reader"
 	"podium/server/setup"
 	"podium/store"
-	"podium/trainer"
-	"podium/trainer/folds"
-	"podium/trainer/submission"
 )
 
 // outsideRoutes let a model from another library use a competition's folds, and come back as a run.
@@ -45,43 +41,39 @@ func streamCSV(name string, write func(io.Writer) error) *huma.StreamResponse {
 	}}
 }
 
-// openFolds returns the run that a request would start from, with its train table and folds.
-func (s *server) openFolds(ctx context.Context, competition int64, request api.NewRuns) (*store.Run, *trainer.Dataset, []folds.Split, error) {
+// outsideRun returns the run that a request would start from.
+func (s *server) outsideRun(ctx context.Context, competition int64, request api.NewRuns) (store.Run, error) {
 	c, err := s.readyCompetition(ctx, competition)
 	if err != nil {
-		return nil, nil, nil, err
+		return store.Run{}, err
 	}
-	run, err := runTemplate(c, request)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	frozen, err := os.ReadFile(s.store.Path(run.FoldScheme.Hash))
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	splits, err := folds.Decode(frozen)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	train, err := setup.ReadTrain(s.store.Path(c.Data.Train), "train", c.Data)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	dataset, err := trainer.NewDataset(train, trainer.Spec{Targets: c.Data.Targets, Task: c.Data.Task, Metric: c.Data.Metric})
-	return &run, dataset, splits, err
+	return runTemplate(c, request)
 }
 
 func (s *server) downloadFolds(ctx context.Context, input *struct {
 	ID         int64  `path:"id"`
 	FoldScheme string `query:"fold_scheme" doc:"A fold scheme's name. The default is the competition's first."`
 }) (*huma.StreamResponse, error) {
-	defer func() { go debug.FreeOSMemory() }()
-	run, dataset, splits, err := s.openFolds(ctx, input.ID, api.NewRuns{FoldScheme: input.FoldScheme})
+	run, err := s.outsideRun(ctx, input.ID, api.NewRuns{FoldScheme: input.FoldScheme})
 	if err != nil {
 		return nil, err
 	}
-	ids := setup.RowIDs(dataset.Table, run.Data)
-	return streamCSV("folds.csv", func(w io.Writer) error { return setup.WriteFolds(w, ids, splits) }), nil
+	batch := s.store.NewBatch()
+	hash, err := reader.ListFolds(ctx, s.store, batch, reader.Predictions{Data: run.Data, Folds: run.FoldScheme.Hash})
+	if err != nil {
+		batch.Close()
+		return nil, err
+	}
+	return streamCSV("folds.csv", func(w io.Writer) error {
+		defer batch.Close()
+		file, err := os.Open(s.store.Path(hash))
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(w, file)
+		return err
+	}), nil
 }
 
 // receivePredictions stores an upload's files by role, and reads its other fields.
@@ -113,7 +105,6 @@ func (s *server) uploadRun(ctx context.Context, input *struct {
 	ID int64 `path:"id"`
 	Upload
 }) (*api.RunDetail, error) {
-	defer func() { go debug.FreeOSMemory() }()
 	batch := s.store.NewBatch()
 	defer batch.Close()
 	request, files, err := s.receivePredictions(&input.Upload, batch)
@@ -121,54 +112,19 @@ func (s *server) uploadRun(ctx context.Context, input *struct {
 		return nil, err
 	}
 	defer s.lock(input.ID)()
-	run, dataset, splits, err := s.openFolds(ctx, input.ID, request)
+	run, err := s.outsideRun(ctx, input.ID, request)
 	if err != nil {
 		return nil, err
 	}
-	oof := files[store.OutOfFoldFile]
-	results := &runner.Results{Data: run.Data, Train: dataset.Table}
-	if run.Report.Notices, err = results.ReadOutOfFold(oof, dataset, splits); err != nil {
+	scored, err := reader.Score(ctx, s.store, batch, reader.Predictions{Data: run.Data, Folds: run.FoldScheme.Hash, Files: files})
+	if err != nil {
 		return nil, err
 	}
-	if test, sent := files[store.TestFile]; sent {
-		notices, err := s.readOutsideTest(test, results)
-		if err != nil {
-			return nil, err
-		}
-		run.Report.Notices = append(run.Report.Notices, notices...)
-	}
-
-	fileName, _ := checkName(oof.Name)
-	run.Kind, run.Name, run.Fingerprint = store.UploadedRun, cmp.Or(run.Name, fileName, "Uploaded"), results.Fingerprint()
-	for role, write := range results.Files() {
-		reader, writer := io.Pipe()
-		go func() { writer.CloseWithError(write(writer)) }()
-		hash, _, err := batch.Put(reader)
-		reader.Close()
-		if err != nil {
-			return nil, err
-		}
-		run.Files = append(run.Files, store.RunFile{Role: role, Hash: hash})
-	}
-	if err := s.store.AddFinishedRuns(ctx, results.Score(&run.Outcome, &run.Report), run); err != nil {
+	fileName, _ := checkName(files[store.OutOfFoldFile].Name)
+	run.Kind, run.Name = store.UploadedRun, cmp.Or(run.Name, fileName, "Uploaded")
+	run.Outcome, run.Report, run.Files = scored.Outcome, scored.Report, scored.Files
+	if err := s.store.AddFinishedRuns(ctx, scored.LogLine, &run); err != nil {
 		return nil, err
 	}
-	return s.runDetail(ctx, run)
-}
-
-// readOutsideTest adds test, the sample and a file's predictions for them to some results.
-func (s *server) readOutsideTest(file setup.Outside, results *runner.Results) (notices []string, err error) {
-	data := results.Data
-	if data.Test == "" {
-		return nil, invalid("the competition has no test file for %s to predict; add one, or leave that file out", file.Name)
-	}
-	if results.Test, err = setup.ReadTest(s.store.Path(data.Test), "test", data, results.Train); err != nil {
-		return nil, err
-	}
-	if data.Sample != "" {
-		if results.Sample, err = submission.ReadSample(s.store.Path(data.Sample), "the sample submission"); err != nil {
-			return nil, err
-		}
-	}
-	return results.ReadOnTest(file)
+	return s.runDetail(ctx, &run)
 }
