@@ -105,6 +105,12 @@ func TestAnotherMachinesGPUCanBeChosen(t *testing.T) {
 	if !slices.Equal(offered, []string{"gpu", "gpu:1@box"}) || runs[0].Device != "gpu" || runs[1].Device != "gpu:1@box" || runs[1].DeviceName != "H100" {
 		t.Errorf("%v are offered, and the runs are %+v", offered, runs)
 	}
+
+	crash := api.Departure{Cause: "died", Blame: store.Guilty}
+	s.must(client.NewForWorker(s.url, "").Call(t.Context(), http.MethodPost, "/presence/a/end", crash, nil))
+	if queued := s.queue(c.ID, request); len(queued) != 2 {
+		t.Errorf("while its worker is replaced, the GPU takes %+v", queued)
+	}
 }
 
 func TestUnfitWorkersAreTurnedAway(t *testing.T) {
@@ -128,7 +134,7 @@ func TestUnfitWorkersAreTurnedAway(t *testing.T) {
 	for cause, change := range map[string]func(*runner.WorkerOptions){
 		"the server is newer":               func(o *runner.WorkerOptions) { o.Server = newer.URL },
 		"not the one that this server uses": func(o *runner.WorkerOptions) { o.Database = other.Database },
-		"must be a URL":                     func(o *runner.WorkerOptions) { o.Database = "postgres://me:hunter2@localhost:port/db" },
+		"must be a URL":                     func(o *runner.WorkerOptions) { o.Database = "postgres://localhost:1/hunter2@localhost/db" },
 		"cannot name this machine":          func(o *runner.WorkerOptions) { o.Machine = api.OwnMachine },
 	} {
 		options := s.machine("attic")

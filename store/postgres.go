@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -30,6 +31,9 @@ const bindingFile = "postgres-id"
 // errNotAURL does not repeat what it was given, which may hold a password.
 var errNotAURL = errors.New("the database must be a URL such as postgres://USER:PASSWORD@HOST:5432/NAME, " +
 	"with any special characters of the password percent-encoded")
+
+// strayAt finds a password that a slash or the like has cut in two. Its halves would show in errors, as a port and a name.
+var strayAt = regexp.MustCompile(`://.*[/?#].*@`)
 
 func isPostgres(database string) bool {
 	return strings.HasPrefix(database, "postgres://") || strings.HasPrefix(database, "postgresql://")
@@ -132,7 +136,7 @@ func (postgresEngine) workspace(ctx context.Context, db *sql.DB) (id string, err
 
 func (e postgresEngine) config() (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(e.url)
-	if err != nil {
+	if err != nil || strayAt.MatchString(e.url) {
 		return nil, errNotAURL
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {

@@ -28,8 +28,8 @@ import (
 
 var (
 	program   = flag.String("podium", "bin/podium", "the program to measure")
-	trials    = flag.Int("trials", 40, "trials in the sweep; 0 leaves it out")
-	repeats   = flag.Int("repeats", 3, "sweeps on each number of workers, of which to take the median")
+	trials    = flag.Int("trials", 24, "trials in the sweep; 0 leaves it out")
+	repeats   = flag.Int("repeats", 1, "sweeps on each number of workers, of which to take the median")
 	simulated = flag.Int("simulated", 100, "simulated workers; 0 leaves them out")
 )
 

@@ -114,6 +114,19 @@ func (s *Supervisor) find(name string) (device kernels.Info, found bool) {
 	return device, true
 }
 
+// findMissed describes a name by a worker that has died or fallen silent, so that work can be queued for its return.
+func (s *Supervisor) findMissed(name string) (device kernels.Info, found bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, m := range s.members {
+		if m.missed && slices.Contains(m.Names(), name) {
+			device, found = m.Device, true
+		}
+	}
+	device.ID = name
+	return device, found
+}
+
 // Resolve returns the device that a name means, with the ID that its jobs ask for: "cpu" and "gpu" for any worker of that
 // kind, "gpu:N" for one of the server's own, a name such as "gpu:0@box" for another machine's, or "auto" for a GPU if there is one.
 func (s *Supervisor) Resolve(ctx context.Context, name string) (kernels.Info, error) {
@@ -130,6 +143,9 @@ func (s *Supervisor) Resolve(ctx context.Context, name string) (kernels.Info, er
 		}
 	}
 	if device, found := s.awaitDevice(ctx, name); found {
+		return device, nil
+	}
+	if device, found := s.findMissed(name); found {
 		return device, nil
 	}
 	if s.crew == nil || strings.Contains(name, "@") {

@@ -24,6 +24,8 @@ type member struct {
 	// left says why the worker takes no jobs, worded to follow "it". One that has ended never comes back.
 	left  string
 	ended bool
+	// missed says that it left by accident, so that it or its replacement is likely to be back.
+	missed bool
 }
 
 // Greet notes that a worker is there, or returns why it is turned away.
@@ -56,7 +58,7 @@ func (s *Supervisor) Greet(presence api.Presence) (refusal error) {
 func (s *Supervisor) Depart(id string, departure api.Departure) error {
 	s.mutex.Lock()
 	if m := s.members[id]; m != nil && !m.ended {
-		m.left, m.ended = departure.Cause, true
+		m.left, m.ended, m.missed = departure.Cause, true, departure.Blame != store.Blameless
 	}
 	s.mutex.Unlock()
 	return s.takeBack(func(job *store.Job) bool {
@@ -84,7 +86,7 @@ func (s *Supervisor) countAbsence() {
 		if m.silent++; m.silent > rememberedRounds {
 			delete(s.members, id)
 		} else if m.silent > silentRounds && m.left == "" {
-			m.left = silent.Cause
+			m.left, m.missed = silent.Cause, true
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
@@ -65,7 +66,7 @@ func runWorker(ctx context.Context, options WorkerOptions, brief brief) error {
 	w.quit(w.serve(ctx, options.Database))
 
 	if err = context.Cause(ctx); errors.As(err, new(refusal)) {
-		fmt.Println(refusedPrefix + err.Error())
+		fmt.Println(refusedPrefix + strings.Join(strings.Fields(err.Error()), " "))
 		return nil
 	} else if !errors.Is(err, context.Canceled) {
 		return err

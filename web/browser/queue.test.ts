@@ -32,6 +32,6 @@ test("the queue is paused, reordered, cancelled and retried", async () => {
   await card("Workers").toContain("Fold 1 of #1");
   await press("Cancel #1");
   await card("Lately failed or cancelled").toMatch(/#1[^]*Cancelled/);
-  await press("Retry #1");
+  await press("Retry");
   await card("Running and waiting").toMatch(/#1[^]*Running[^]*#2[^]*Paused/);
 });

@@ -28,10 +28,10 @@ function StoppedRow({ entry, steer }: { entry: BacklogEntry; steer: Steer }) {
         <span className="inline">
           {device !== "cpu" && (
             <Button variant="quiet" onClick={() => steer(() => retry(run, { device: "cpu" }))}>
-              Retry on the CPU
+              Retry on any CPU
             </Button>
           )}
-          <Button icon={RotateCw} aria-label={`Retry #${run}`} onClick={() => steer(() => retry(run))}>
+          <Button icon={RotateCw} title={`Retry #${run}`} onClick={() => steer(() => retry(run))}>
             Retry
           </Button>
         </span>
