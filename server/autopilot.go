@@ -121,7 +121,7 @@ func tableOf(c *store.Competition) tune.Table {
 			t.Features++
 		}
 		switch profile := column.Profile; {
-		case column.Role == "target" && profile.Mean != nil:
+		case column.Role == "target" && profile.Mean != nil && len(c.Data.Targets) == 1:
 			t.LeastTarget, t.MeanTarget, t.GreatestTarget = *profile.Min, *profile.Mean, *profile.Max
 		case column.Role == "feature" && column.Kind == table.Categorical:
 			t.Categoricals++

@@ -1,8 +1,10 @@
 import clsx from "clsx";
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { useRecipePreview, type PreviewColumn, type RunToStudy } from "../api/recipes";
+import { useCancelTask, type Task } from "../api/tasks";
 import { useCompetition } from "../competitions/context";
 import { formatNumber, formatPercent, none, plural } from "../lib/format";
+import { isActive } from "../runs/runs";
 import { Card } from "../ui/Card";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import styles from "./recipes.module.css";
@@ -58,6 +60,12 @@ function Rows({ columns }: { columns: PreviewColumn[] }) {
 /** The last preview stays on show while the next is worked out. */
 export function Preview({ run }: { run: RunToStudy }) {
   const { data: task, error } = useRecipePreview(useCompetition().id, run);
+  const { mutate: cancel } = useCancelTask();
+  const [awaited, setAwaited] = useState<Task>();
+  if (task && task !== awaited) setAwaited(task);
+  // On a large table, the previews of earlier texts would hold up that of the latest.
+  const dropAwaited = useEffectEvent(() => awaited && isActive(awaited) && cancel(awaited));
+  useEffect(() => () => void dropAwaited(), [run]);
   const [shown, setShown] = useState(task?.result);
   if (task?.result && task.result !== shown) setShown(task.result);
   const mistake = task?.result?.mistake;
