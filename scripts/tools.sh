@@ -13,7 +13,9 @@ conda_env() {
       return 1
     }
     rm -rf "${cache:?}/$name"
-    "$manager" create --yes --quiet --prefix "$cache/$name" --channel conda-forge "$@" >&2 || return 1
+    mkdir -p "$cache"
+    # One at a time, since they share the manager's cache of packages.
+    flock "$cache/lock" "$manager" create --yes --quiet --prefix "$cache/$name" --channel conda-forge "$@" >&2 || return 1
     echo "$*" >"$cache/$name/.packages"
   fi
   echo "$cache/$name"
