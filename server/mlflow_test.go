@@ -110,7 +110,7 @@ func TestLoggedPredictionsAreScoredWhenTheDataComes(t *testing.T) {
 	call[any](s, fmt.Sprintf("POST /competitions/%d/submissions", id), api.NewSubmission{RunID: run.id})
 	s.endRun(s.startRun(id))
 	mapped := call[api.TaskOf[api.Insight[api.PredictionMap]]](s, fmt.Sprintf("POST /competitions/%d/map?wait=%g", id, patience.Seconds()), fields{})
-	if mapped.Result == nil || len(mapped.Result.Timing.Points) != 3 {
+	if mapped.Result == nil || len(mapped.Result.Found.Points) != 3 {
 		t.Errorf("the map is %+v, want the three runs that have predictions", mapped.Result)
 	}
 	found := s.mlflow("POST runs/search", fields{"experiment_ids": []string{strconv.FormatInt(id, 10)}, "filter": "params.depth = '2'"})
