@@ -172,12 +172,13 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--only", choices=["read", "metrics"])
+    parser.add_argument("--program", type=Path, help="bench/tables already built, for a machine without Go")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        program = folder / "tables"
-        build = ["go", "build", "-o", str(program), "./tables"]
-        subprocess.check_call(build, cwd=Path(__file__).parent)
+        program = args.program or folder / "tables"
+        if not args.program:
+            subprocess.check_call(["go", "build", "-o", str(program), "./tables"], cwd=Path(__file__).parent)
         if args.only != "metrics":
             compare_reading(program, folder, args.rows, args.repeats)
         if args.only != "read":
