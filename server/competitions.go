@@ -135,6 +135,9 @@ func (s *server) reconfigure(ctx context.Context, batch *store.Batch, c *store.C
 	if err != nil {
 		return err
 	}
+	if c.NeverRun, err = s.store.NeverRun(ctx, c.ID); err != nil {
+		return err
+	}
 	if hasRuns && c.Choices.Target == "" {
 		// A new file must not make a scored competition guess another target.
 		c.Choices.Targets = before.Targets

@@ -27,6 +27,8 @@ type Competition struct {
 	Files               []CompetitionFile
 	// FoldSchemes starts with the default one.
 	FoldSchemes []FoldScheme
+	// NeverRun is not stored. Whoever sets it, from Store.NeverRun, lets setup replace the first folds.
+	NeverRun bool `gorm:"-"`
 	Trashable
 }
 
@@ -128,6 +130,12 @@ func (s *Store) SaveCompetition(ctx context.Context, competition *Competition) e
 		}
 		return tx.rescore("competition_id", competition.ID)
 	})
+}
+
+// NeverRun says whether a competition has no run of any kind, not even in the trash.
+func (s *Store) NeverRun(ctx context.Context, competition int64) (never bool, err error) {
+	err = s.read(ctx).Raw("SELECT NOT EXISTS (SELECT 1 FROM runs WHERE competition_id = ?)", competition).Scan(&never).Error
+	return never, err
 }
 
 // keepDataFiles names a competition's present tables, and lets go of the earlier ones that no run was made from.

@@ -14,6 +14,7 @@ type Survey struct {
 	Solution          *submission.PartRows `json:"solution,omitempty" doc:"Present if the competition has a solution file."`
 	TestOnly          []string             `json:"test_only" doc:"Columns of test that train lacks."`
 	NearMatches       []NearMatch          `json:"near_matches" doc:"Columns that train and test seem to spell differently. A rename mends each."`
+	Skipped           []string             `json:"skipped" doc:"The first entries of its archives that are not tables, and so were not kept."`
 	Versions          []DataVersion        `json:"versions" doc:"Each set of tables that the competition has had, oldest first."`
 }
 

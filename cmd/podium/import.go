@@ -66,6 +66,11 @@ With --update, the files and flags go to the competition that has the name.`,
 		if err != nil {
 			return err
 		}
+		for _, path := range paths {
+			if skipped := client.Skipped(path); len(skipped) > 0 {
+				command.PrintErrf("note: Skipped, as only CSV and Parquet tables are read: %.300s\n", strings.Trim(fmt.Sprintf("%q", skipped), "[]"))
+			}
+		}
 		if *asJSON {
 			return printJSON(command, c)
 		}
@@ -157,7 +162,7 @@ func withJoinFlag(link store.Link, flag, value string) store.Link {
 func printImport(command *cobra.Command, c *api.CompetitionDetail) error {
 	files, noted := tabwriter.NewWriter(command.ErrOrStderr(), 0, 0, 2, ' ', 0), map[string]bool{}
 	for _, file := range c.Files {
-		fmt.Fprintf(files, "%s\t%s\t%s\n", file.Name, file.Role, file.Survey.Note)
+		fmt.Fprintln(files, strings.TrimSpace(fmt.Sprintf("%s\t%-17s  %s", file.Name, file.Role, file.Survey.Note)))
 		noted[file.Name+": "+file.Survey.Note] = true
 	}
 	if err := files.Flush(); err != nil {

@@ -38,6 +38,17 @@ func FindTables(path string) (paths []string, size int64, err error) {
 	return paths, size, err
 }
 
+// Skipped lists the files directly in a folder that FindTables passes over. Anything but a folder has none.
+func Skipped(folder string) (names []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() && setup.IsSkipped(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
 func tablesIn(folder string, depth int) (paths []string, size int64, err error) {
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {

@@ -32,14 +32,37 @@ func (r *reading) attach(a attachment) error {
 		return s.giveUp(fmt.Errorf("by %s, it has nothing for any row of test, so a model could not use what it learnt from it", keysInWords(a.step.Keys)))
 	}
 	if f.test != nil {
-		// A column that test has no value for is an outcome. Without it in test, it is left out of training.
-		onTest.Columns = keep(onTest.Columns, func(c *table.Column) bool { return a.step.Aggregate || !f.isMain() || hasValue(c) })
+		if f.isMain() {
+			onTest.Columns = withoutOutcomes(onTest.Columns, testStep, cmp.Or(s.test, s.train))
+		}
 		f.test.Columns = append(f.test.Columns, onTest.Columns...)
 	}
 	f.train.Columns, f.steps, r.altered = append(f.train.Columns, onTrain.Columns...), append(f.steps, testStep), true
 	f.noteOrigin(s.file, onTrain.Columns)
 	r.report(a, onTrain, onTest, leaks)
 	return nil
+}
+
+// withoutOutcomes drops what a step made of columns that have no value for test, so that it is left out of training.
+func withoutOutcomes(made []*table.Column, step join.Step, side *table.Table) []*table.Column {
+	byName, dropped := map[string]*table.Column{}, map[string]bool{}
+	for _, column := range made {
+		byName[column.Name] = column
+	}
+	for _, source := range step.Columns {
+		endings := []string{""}
+		if step.Aggregate {
+			endings = join.Statistics(side.Column(source.Name).Kind)
+		}
+		// Counts are never missing.
+		isKnown := slices.ContainsFunc(endings, func(ending string) bool {
+			return ending != "_count" && ending != "_distinct" && hasValue(byName[source.As+ending])
+		})
+		for _, ending := range endings {
+			dropped[source.As+ending] = !isKnown
+		}
+	}
+	return keep(made, func(c *table.Column) bool { return !dropped[c.Name] })
 }
 
 func hasValue(c *table.Column) bool {
@@ -141,7 +164,9 @@ func (r *reading) report(a attachment, onTrain, onTest join.Joined, leaks []stri
 	}
 	for _, t := range []*table.Table{s.train, s.test} {
 		if t != nil {
-			r.Survey.Notices, t.Notices = append(r.Survey.Notices, t.Notices...), nil
+			// Advice on the kind of a key alone is of no use, as keys match whatever their kinds.
+			useful := keep(t.Notices, func(notice string) bool { return !strings.HasSuffix(notice, ": "+step.Keys[0].Side) })
+			r.Survey.Notices, t.Notices = append(r.Survey.Notices, useful...), nil
 		}
 	}
 	link := &store.Link{Keys: step.Keys}

@@ -93,18 +93,17 @@ func (r *reading) checkChosenColumns(h headers) error {
 			return fmt.Errorf("the target %q is named twice", name)
 		}
 	}
-	if id := r.Choices.IDColumn; id != nil && *id != "" && table.Find(slices.Concat(h.test, h.sample), *id) < 0 &&
-		table.Find(h.train, *id) < 0 && table.Find(h.test, *id) < 0 {
+	if id := r.Choices.IDColumn; id != nil && *id != "" && table.Find(h.train, *id) < 0 && table.Find(h.test, *id) < 0 {
 		return fmt.Errorf("neither train nor test has the id column %q", *id)
 	}
 	return nil
 }
 
-// checkChosenNames refuses a new choice that names no column or file. An older one may be for a file that is unused for now.
+// checkChosenNames refuses a choice that names no column or file. An older one may be for a column that is no longer joined.
 func (r *reading) checkChosenNames(before store.Data) error {
 	columns := r.train.Names()
-	for _, file := range r.Files {
-		columns = append(columns, file.Survey.Columns...)
+	for i := range r.Files {
+		columns = append(columns, r.header(&r.Files[i])...)
 	}
 	known := namesOf(columns)
 	for _, name := range slices.Sorted(maps.Keys(r.Choices.Kinds)) {
@@ -113,7 +112,7 @@ func (r *reading) checkChosenNames(before store.Data) error {
 		}
 	}
 	for _, old := range slices.Sorted(maps.Keys(r.Choices.Renames)) {
-		if name := r.Choices.Renames[old]; known.find(name) == "" || !r.renamed[old] && known.find(old) == "" {
+		if name := r.Choices.Renames[old]; known.find(name) == "" || !slices.Contains(columns, old) {
 			return fmt.Errorf("%q cannot be renamed to %q: test must have the first column, and train the second", old, name)
 		}
 	}

@@ -42,8 +42,6 @@ type reading struct {
 	// plan completes test. altered is whether train or test is no longer as its file has it.
 	plan    join.Plan
 	altered bool
-	// renamed holds the chosen renames that found their column.
-	renamed map[string]bool
 	// labelKey is set if several rows of train share each label.
 	labelKey string
 	// truth holds the targets as metric.EncodeAll gives them.
@@ -56,11 +54,11 @@ func Configure(paths Paths, keeper Keeper, c *store.Competition) error {
 	if err := CheckChoices(c.Choices); err != nil {
 		return err
 	}
-	before, versions := c.Data, c.Survey.Versions
-	c.Problem, c.Survey, c.TrainRows, c.TestRows = "", store.Survey{Versions: versions}, 0, 0
+	before := c.Data
+	c.Problem, c.Survey, c.TrainRows, c.TestRows = "", store.Survey{Versions: c.Survey.Versions, Skipped: c.Survey.Skipped}, 0, 0
 	c.Data = store.WithoutData(c.Name).Data
 	c.Data.Kinds = c.Choices.Kinds
-	r := &reading{Competition: c, paths: paths, keeper: keeper, headers: map[string][]string{}, renamed: map[string]bool{}}
+	r := &reading{Competition: c, paths: paths, keeper: keeper, headers: map[string][]string{}}
 	r.inferMainRoles()
 	if r.File(store.Train) == nil {
 		return r.waitForTrain(before)
@@ -88,8 +86,8 @@ func Configure(paths Paths, keeper Keeper, c *store.Competition) error {
 	if err == nil {
 		err = r.preview()
 	}
-	if err == nil && (!SameTarget(before, c.Data) || len(c.FoldSchemes) == 0) {
-		err = r.remakeFolds()
+	if err == nil {
+		err = r.updateFolds(before)
 	}
 	if errors.As(err, new(Refusal)) {
 		c.Problem = err.Error()

@@ -48,6 +48,9 @@ func (r *reading) describe() {
 	if len(unused) > 0 {
 		r.notice("Files that are not used: %s.", listed(unused))
 	}
+	if len(r.Survey.Skipped) > 0 {
+		r.notice("Only CSV and Parquet tables are read, and not files such as %s.", listed(r.Survey.Skipped))
+	}
 }
 
 // numberVersion gives the tables the number that they had before, or else the next.

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// driftSample is the most rows of each table that numbers are compared on. It leaves an error of about 0.01.
-	driftSample = 20_000
+	// driftSample is the most rows of each table that numbers are compared on. It leaves an error of about 0.02.
+	driftSample = 5000
 	// Rarer categories are pooled, since each would differ by chance.
 	comparedCategories = 30
 	shownUnseen        = 5

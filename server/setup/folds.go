@@ -90,10 +90,22 @@ func (r *reading) strata() (metric.Task, []float64) {
 	return metric.Multiclass, group.Gather(ranks, combinations.Of)
 }
 
-// remakeFolds makes the competition's fold schemes for a new target or table, or else its first.
-func (r *reading) remakeFolds() error {
-	if len(r.FoldSchemes) == 0 {
+// updateFolds makes the competition's first fold scheme, or all of them again for a new target or table.
+func (r *reading) updateFolds(before store.Data) error {
+	switch {
+	case len(r.FoldSchemes) == 0:
 		return r.makeFirstFolds()
+	case r.Data.Time != "" && before.Test == "" && len(r.FoldSchemes) == 1 && r.NeverRun:
+		// Test has come after train, and only now shows that the competition is a forecast.
+		id := r.FoldSchemes[0].ID
+		r.FoldSchemes = nil
+		err := r.makeFirstFolds()
+		if err == nil {
+			r.FoldSchemes[0].ID = id
+		}
+		return err
+	case SameTarget(before, r.Data):
+		return nil
 	}
 	for i := range r.FoldSchemes {
 		if err := r.freeze(&r.FoldSchemes[i]); err != nil {

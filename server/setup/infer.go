@@ -7,6 +7,7 @@ import (
 
 	"podium/store"
 	"podium/trainer"
+	"podium/trainer/group"
 	"podium/trainer/metric"
 	"podium/trainer/submission"
 	"podium/trainer/table"
@@ -143,8 +144,9 @@ func (r *reading) inferTask() metric.Task {
 	if example := r.sample.Columns[len(r.sample.Columns)-1].Number(0); example-float64(int64(example)) > 0 {
 		return metric.Regression
 	}
-	// What a forecast counts in whole numbers is an amount, however few values it has.
-	if r.Data.Time != "" && r.Choices.Metric == "" {
+	// What a forecast counts in whole numbers is an amount, unless it has very few values.
+	const mostGrades = 5
+	if r.Data.Time != "" && r.Choices.Metric == "" && group.By(target).Count > mostGrades {
 		return metric.Regression
 	}
 	return task

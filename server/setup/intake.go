@@ -23,6 +23,7 @@ const (
 
 	// Kaggle's archives may hold one more level of them.
 	maxArchiveDepth = 2
+	mostSkipped     = 8
 	maxNameBytes    = 255
 )
 
@@ -43,6 +44,7 @@ type Intake struct {
 	batch       *store.Batch
 	competition *store.Competition
 	added       []store.CompetitionFile
+	skipped     []string
 	offered     int
 	// unpacked is what the archives hold, and received the size of the upload.
 	unpacked, received int64
@@ -91,6 +93,11 @@ func (in *Intake) unpack(name, hash string, depth int) error {
 	}
 	defer archive.Close()
 	entries := slices.DeleteFunc(slices.Clone(archive.File), func(entry *zip.File) bool { return !IsTable(baseName(entry.Name)) })
+	for _, entry := range archive.File {
+		if base := baseName(entry.Name); IsSkipped(base) && len(in.skipped) < mostSkipped {
+			in.skipped = append(in.skipped, fmt.Sprintf("%.60s", base))
+		}
+	}
 	if len(entries) > MaxFiles {
 		return refuse("%s holds %d tables, and a competition can have at most %d files", name, len(entries), MaxFiles)
 	}
@@ -139,6 +146,7 @@ func (in *Intake) Finish() error {
 	}
 	c := in.competition
 	older := len(c.Files)
+	c.Survey.Skipped = append(c.Survey.Skipped, in.skipped[:min(len(in.skipped), mostSkipped-len(c.Survey.Skipped))]...)
 	for _, f := range in.added {
 		f.Inferred = f.Role == ""
 		for i := range c.Files[:older] {
@@ -178,6 +186,11 @@ func baseName(name string) string {
 func IsTable(name string) bool {
 	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
 	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".csv", ".tsv", ".txt", ".parquet", ".pq", ".zip"}, path.Ext(name))
+}
+
+// IsSkipped says whether a file in a folder or an archive is no table, and yet one that its user can see.
+func IsSkipped(name string) bool {
+	return name != "" && !strings.HasPrefix(name, ".") && !IsTable(name)
 }
 
 // SuggestsTrain says whether a file is, by its name, likely to be or to hold the train table.

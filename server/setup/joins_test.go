@@ -62,10 +62,12 @@ func TestSideTablesCannotGiveTheTargetAway(t *testing.T) {
 		"details.csv": csv("id,Y,result,closed,size", 0, 80, func(i int) row {
 			return row{i, 1 - i/6%2, i / 6 % 2, []any{noise(i), ""}[i/60], noise(2 * i)}
 		}),
-		"visits.csv": csv("shop,y,length", 0, 30, func(i int) row { return row{i % 6, i % 2, noise(i)} }),
+		"visits.csv": csv("id,y,length,left,refund", 0, 160, func(i int) row {
+			return row{i / 2, i % 2, noise(i), i / 12 % 2, []any{noise(i), ""}[i/120]}
+		}),
 	}))
 	features := strings.Join(c.features(), " ")
-	if !strings.HasPrefix(features, "shop x size visits_count visits_length_count") || strings.Contains(features, "visits_y") {
+	if !strings.HasPrefix(features, "shop x size visits_count visits_length_count") || len(c.features()) != 12 {
 		t.Errorf("features: %s", features)
 	}
 	c.wantNotice(`Left out for holding the target: "Y", "result"`)
@@ -166,5 +168,16 @@ func TestFoldsShareOutEveryTargetsRareClass(t *testing.T) {
 				t.Errorf("a fold has none of the 5 rows where %s is 1", name)
 			}
 		}
+	}
+}
+
+func TestFilesMayComeInAnyOrder(t *testing.T) {
+	c, all := newCompetition(t), layouts["a forecast with shops, prices, holidays and takings"].files
+	c.ID, c.NeverRun = 1, true
+	for _, name := range []string{"store.csv", "train.csv", "sample_submission.csv", "test.csv"} {
+		c.must(c.add(files{name: all[name]}))
+	}
+	if c.roles() != "store=lookup:Store train=train sample_submission=sample_submission test=test" || c.FoldSchemes[0].Kind != "time" {
+		t.Errorf("%s, on %s folds", c.roles(), c.FoldSchemes[0].Kind)
 	}
 }

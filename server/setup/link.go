@@ -105,22 +105,19 @@ func (f *frame) checkIDsDiffer(s *side, keys []join.Key) error {
 func (r *reading) chooseColumns(a *attachment) (leaks []string) {
 	f, s, step := a.frame, a.side, &a.step
 	mainKeys, sideKeys := join.Sides(step.Keys)
-	// A lookup is compared with the frame's own columns, row by row.
-	var rows []int32
-	if !step.Aggregate {
-		theirs, _ := join.Pick(s.train, "", sideKeys...)
-		own, _ := join.Pick(f.train, "", mainKeys...)
-		groups := group.By(theirs...)
-		rows = group.Follow(groups.Firsts, groups.Find(own...))
-	}
+	// Each row of the frame is compared with the first side row of its key.
+	theirs, _ := join.Pick(s.train, "", sideKeys...)
+	own, _ := join.Pick(f.train, "", mainKeys...)
+	groups := group.By(theirs...)
+	rows := group.Follow(groups.Firsts, groups.Find(own...))
 	targets := namesOf(r.Data.Targets)
 	for _, column := range s.train.Columns {
-		copies := func(name string) bool { return rows != nil && sameCells(f.train.Column(name), column, rows) }
+		copies := func(name string) bool { return sameCells(f.train.Column(name), column, rows) }
 		switch {
 		case slices.Contains(sideKeys, column.Name):
 		case targets.find(column.Name) != "" && !a.endsBeforeTrain() || slices.ContainsFunc(f.targets, copies):
 			leaks = append(leaks, column.Name)
-		case f.train.Column(column.Name) != nil && copies(column.Name):
+		case !step.Aggregate && f.train.Column(column.Name) != nil && copies(column.Name):
 		case step.Aggregate && column.Name != step.Order && namedLikeKey(column.Name) && group.By(column).Count == s.train.Rows:
 		default:
 			step.Columns = append(step.Columns, join.Source{Name: column.Name})

@@ -82,7 +82,7 @@ func (r *reading) withRenames(names []string) []string {
 	renamed := slices.Clone(names)
 	for i, old := range names {
 		if name, chosen := r.Choices.Renames[old]; chosen && !slices.Contains(renamed, name) {
-			renamed[i], r.renamed[old] = name, true
+			renamed[i] = name
 		}
 	}
 	return renamed

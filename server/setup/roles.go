@@ -132,6 +132,10 @@ func (r *reading) inferMainRoles() {
 			f.Role = store.Unused
 		}
 	}
+	// A file that was only train for want of a better one makes way, and is looked at again.
+	if train := r.File(store.Train); train != nil && train.Inferred && roleOfName(train.Name) == "" && r.NeverRun {
+		train.Role = store.Unused
+	}
 	r.fill(store.SampleSubmission, r.undecided(store.SampleSubmission), func(f *file) int { return one(hasWord(f.Name, "sample", "format")) })
 	r.fill(store.Solution, r.undecided(store.Solution))
 	tests := r.undecided(store.Test)
@@ -186,7 +190,8 @@ func (r *reading) mayLabel(f *file) bool {
 		// A file with train's features as well has rows of its own.
 		return r.targetsIn(f) > own && (roleOfName(f.Name) == store.Labels || namesOf(train).count(r.header(f)) <= 2)
 	}
-	trainOnly := keep(train, func(name string) bool { return test != nil && namesOf(test).find(name) == "" && !namedLikeKey(name) })
+	inTest := namesOf(test)
+	trainOnly := keep(train, func(name string) bool { return test != nil && inTest.find(name) == "" && !namedLikeKey(name) })
 	hasTarget := slices.ContainsFunc(train, targetName.MatchString) || len(trainOnly) > 0 && partOfName(f.Name) != store.Train
 	return roleOfName(f.Name) == store.Labels && !hasTarget
 }

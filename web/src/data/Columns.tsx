@@ -37,21 +37,21 @@ const nameAndRole: Column<DataColumn>[] = [
   {
     id: "name",
     header: "Column",
-    width: 190,
+    width: 215,
     value: ({ name }) => name,
     cell: ({ name, file }) => <strong title={file ? `${name}, from ${file}` : name}>{name}</strong>,
   },
   {
     id: "role",
     header: "Role",
-    width: 90,
+    width: 80,
     value: ({ role }) => role,
     descendingFirst: true,
     cell: ({ role }) => roles[role],
   },
 ];
 
-const count = { width: 82, numeric: true, descendingFirst: true };
+const count = { width: 76, numeric: true, descendingFirst: true };
 
 const profiles: Column<DataColumn>[] = [
   {
@@ -80,7 +80,7 @@ const profiles: Column<DataColumn>[] = [
 const values: Column<DataColumn> = {
   id: "values",
   header: "Values",
-  width: 190,
+  width: 160,
   cell: ({ profile }) => <Values profile={profile} />,
 };
 
@@ -97,7 +97,7 @@ export function Columns() {
   const kindColumn: Column<DataColumn> = {
     id: "kind",
     header: "Kind",
-    width: 132,
+    width: 140,
     value: ({ kind }) => kind,
     cell: ({ name, kind, role }) =>
       role === "feature" && (

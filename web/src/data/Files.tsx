@@ -1,4 +1,4 @@
-import { Link2, Plus } from "lucide-react";
+import { FileSpreadsheet, Link2, Plus } from "lucide-react";
 import { useRef, useState } from "react";
 import { useChangeCompetition, useUpload } from "../api/mutations";
 import type { FileRole } from "../api/types";
@@ -7,6 +7,7 @@ import { UploadStatus } from "../competitions/UploadStatus";
 import { formatBytes, plural } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
 import { Card } from "../ui/Card";
+import { Empty } from "../ui/Empty";
 import { FileInput } from "../ui/FileInput";
 import { ErrorNotice } from "../ui/Notice";
 import { optionsOf, Select } from "../ui/Select";
@@ -46,13 +47,15 @@ export function Files() {
       <ErrorNotice error={change.error} />
     </>
   );
-  const hint =
-    columns.length > 0
-      ? "Add a table of your own features, with the id, to make a new version of the data"
-      : "Train, test, the sample submission and any other tables, or Kaggle's zip";
+  const hint = columns.length > 0 && "Add a table of your own features, with the id, to make a new version of the data";
   return (
     <Card title="Files" hint={hint} actions={add} status={status} flush>
       <FileInput ref={chooser} hidden onFiles={(chosen) => upload.mutate({ files: chosen })} />
+      {columns.length === 0 && (
+        <Empty icon={FileSpreadsheet} title="No train table yet">
+          Add train, test, the sample submission and any other tables, or the zip that holds them.
+        </Empty>
+      )}
       <table>
         <tbody>
           {files

@@ -24,14 +24,14 @@ function Unseen({ column: { kind, test } }: { column: DataColumn }) {
   return <span title={`Such as ${(test.unseen_values ?? []).join(", ")}`}>{formatPercent(test.unseen)}</span>;
 }
 
-const measure = { width: 78, numeric: true, descendingFirst: true };
+const measure = { width: 72, numeric: true, descendingFirst: true };
 
 /** The table's columns that set test beside train. */
 export const comparison: Column<DataColumn>[] = [
   {
     id: "test",
     header: "Test",
-    width: 124,
+    width: 120,
     cell: (column) => column.test && <Distribution profile={column.test.profile} column={column} />,
   },
   {
