@@ -9,9 +9,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"podium/kernels/devices"
 	"podium/server/api"
 	"podium/store"
 	"podium/trainer/insight"
+	"podium/trainer/lab"
 	"podium/trainer/metric"
 )
 
@@ -31,13 +33,28 @@ func (s *server) insightRoutes(routes huma.API) {
 	route(routes, "GET /tasks/{id}/times", "List the times of a task on each device", s.taskTimes)
 }
 
-func inquire[Found any](ctx context.Context, s *server, task store.Task, where api.OnDevice, inquiry api.Inquiry, wait float64) (*insightTask[Found], error) {
-	device, err := s.workers.Resolve(ctx, cmp.Or(strings.TrimSpace(where.Device), "auto"))
+// inquire starts a task on the device that was asked for, or on the one that will finish first.
+// Such a task does not wait behind fits, so the queue has no say.
+func inquire[Found any](ctx context.Context, s *server, task store.Task, where api.OnDevice, effort lab.Work, inquiry api.Inquiry, wait float64) (*insightTask[Found], error) {
+	name, reason := cmp.Or(strings.TrimSpace(where.Device), "auto"), ""
+	device, err := s.workers.Resolve(ctx, name)
 	if err != nil {
 		return nil, invalid("%w", err)
 	}
+	if pools := s.workers.Pools(); devices.IsAuto(name) && len(pools) > 1 {
+		offers, best := make([]lab.Offer, len(pools)), 0
+		for i, pool := range pools {
+			offers[i].Device = pool
+		}
+		best, reason = lab.Choose(offers, effort)
+		device = pools[best]
+	}
 	task.Device = device.ID
-	return startTask[api.Insight[Found]](ctx, s, task, inquiry, wait)
+	started, err := startTask[api.Insight[Found]](ctx, s, task, inquiry, wait)
+	if err == nil {
+		started.DeviceReason = reason
+	}
+	return started, err
 }
 
 func (s *server) taskTimes(ctx context.Context, input *byID) (times []insight.Timing, _ error) {
@@ -91,7 +108,7 @@ func (s *server) failures(ctx context.Context, input *studyOf[api.OnDevice]) (*i
 	if err != nil {
 		return nil, err
 	}
-	return inquire[insight.Failures](ctx, s, task, input.Body, inquiry, input.Wait)
+	return inquire[insight.Failures](ctx, s, task, input.Body, insight.SliceEffort(task.Data.Cells), inquiry, input.Wait)
 }
 
 func (s *server) errorsByCluster(ctx context.Context, input *studyOf[api.NewClusters]) (*insightTask[insight.ClusterErrors], error) {
@@ -100,7 +117,8 @@ func (s *server) errorsByCluster(ctx context.Context, input *studyOf[api.NewClus
 		return nil, err
 	}
 	inquiry.Columns, inquiry.Clusters = input.Body.Columns, input.Body.Clusters
-	return inquire[insight.ClusterErrors](ctx, s, task, input.Body.OnDevice, inquiry, input.Wait)
+	effort := insight.ClusterEffort(task.Data.Cells, inquiry.Clusters)
+	return inquire[insight.ClusterErrors](ctx, s, task, input.Body.OnDevice, effort, inquiry, input.Wait)
 }
 
 func (s *server) contrast(ctx context.Context, input *studyOf[api.NewContrast]) (*insightTask[insight.Contrast], error) {
@@ -108,7 +126,7 @@ func (s *server) contrast(ctx context.Context, input *studyOf[api.NewContrast]) 
 	if err != nil {
 		return nil, err
 	}
-	return inquire[insight.Contrast](ctx, s, task, input.Body.OnDevice, inquiry, input.Wait)
+	return inquire[insight.Contrast](ctx, s, task, input.Body.OnDevice, insight.SliceEffort(task.Data.Cells), inquiry, input.Wait)
 }
 
 func (s *server) duplicates(ctx context.Context, input *studyOf[api.NewDuplicates]) (*insightTask[insight.Duplicates], error) {
@@ -116,7 +134,12 @@ func (s *server) duplicates(ctx context.Context, input *studyOf[api.NewDuplicate
 	if err != nil {
 		return nil, err
 	}
-	return inquire[insight.Duplicates](ctx, s, task, input.Body.OnDevice, api.Inquiry{All: input.Body.All}, input.Wait)
+	c, err := s.readyCompetition(ctx, input.ID)
+	if err != nil {
+		return nil, err
+	}
+	effort := insight.DuplicatesEffort(c.Data.Cells, c.TestRows, input.Body.All)
+	return inquire[insight.Duplicates](ctx, s, task, input.Body.OnDevice, effort, api.Inquiry{All: input.Body.All}, input.Wait)
 }
 
 func (s *server) mapRows(ctx context.Context, input *studyOf[api.NewRowMap]) (*insightTask[insight.RowMap], error) {
@@ -135,7 +158,7 @@ func (s *server) mapRows(ctx context.Context, input *studyOf[api.NewRowMap]) (*i
 		}
 	}
 	inquiry.Columns, inquiry.Clusters, inquiry.Rows = input.Body.Columns, input.Body.Clusters, input.Body.Rows
-	return inquire[insight.RowMap](ctx, s, task, input.Body.OnDevice, inquiry, input.Wait)
+	return inquire[insight.RowMap](ctx, s, task, input.Body.OnDevice, insight.MapEffort(min(inquiry.Rows, c.TrainRows+c.TestRows)), inquiry, input.Wait)
 }
 
 func (s *server) mapPredictions(ctx context.Context, input *studyOf[api.NewPredictionMap]) (*insightTask[api.PredictionMap], error) {
@@ -157,7 +180,7 @@ func (s *server) mapPredictions(ctx context.Context, input *studyOf[api.NewPredi
 		return nil, store.Conflict("a map needs two scored runs or, on test, two runs or submissions with a file")
 	}
 	task := store.Task{CompetitionID: c.ID, Kind: "map", Data: c.Data}
-	return inquire[api.PredictionMap](ctx, s, task, input.Body.OnDevice, inquiry, input.Wait)
+	return inquire[api.PredictionMap](ctx, s, task, input.Body.OnDevice, insight.MapEffort(len(inquiry.Entrants)), inquiry, input.Wait)
 }
 
 // addLoneSubmissions adds the newest submissions that no run stands for, until the map has so many points.

@@ -68,13 +68,20 @@ func (w *Work) Cluster(ctx context.Context, subject Subject, scaling string, set
 	if settings.Starts == 0 && len(subject.Rows) <= manyStartsRows {
 		settings.Starts = manyStarts
 	}
-	start := time.Now()
-	if c.Result, err = neighbors.Cluster(ctx, c.Points, settings, w.Options); err != nil {
+	if c.Result, err = w.kMeans(ctx, c.Points, settings); err != nil {
 		return nil, err
 	}
-	w.record(start, c.Transfer)
 	c.sortBySize()
 	return c, nil
+}
+
+func (w *Work) kMeans(ctx context.Context, set *points.Set, settings kmeans.Options) (*kmeans.Result, error) {
+	start := time.Now()
+	found, err := neighbors.Cluster(ctx, set, settings, w.Options)
+	if err == nil {
+		w.record(start, found.Transfer)
+	}
+	return found, err
 }
 
 func (c *Clustering) sortBySize() {
@@ -110,7 +117,8 @@ func (w *Work) Mark(c *Clustering, subject Subject) {
 }
 
 func marksOf(facets []*facet, all []int32, member []float64) []ClusterMark {
-	const leastMerit, leastWordRows = 0.05, 10
+	// Among many conditions, some hold for a few rows of a small cluster by chance.
+	const leastMerit, leastMarked = 0.05, 8
 	whole := tallyOf(all, member)
 	shares := func(t tally) (inside, outside float64) {
 		return t.sum / max(whole.sum, 1), (t.rows - t.sum) / max(whole.rows-whole.sum, 1)
@@ -119,13 +127,16 @@ func marksOf(facets []*facet, all []int32, member []float64) []ClusterMark {
 	for _, f := range facets {
 		best, most := f.rate(all, member, func(s span, t tally) float64 {
 			inside, outside := shares(t)
+			if t.sum < min(leastMarked, whole.sum/2) {
+				return 0
+			}
 			gap := max(inside-outside, 0)
 			rarity := gap / (inside + outside)
 			if f.words == nil {
 				return gap*rarity - leastMerit*float64(s.bounds())
 			}
 			// Long texts have more of every word, so a word must above all be rare elsewhere: "coffee", not "that".
-			return gap*math.Pow(rarity, 4)*min(t.sum/leastWordRows, 1) - leastMerit/5
+			return gap*math.Pow(rarity, 4) - leastMerit/5
 		}), 1
 		if f.words != nil {
 			most = mostWordMarks

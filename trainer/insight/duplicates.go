@@ -27,17 +27,22 @@ const (
 
 // Duplicates are the rows of test that train also has, or nearly has.
 type Duplicates struct {
-	TrainRows   int         `json:"train_rows"`
-	TestRows    int         `json:"test_rows"`
-	Exact       int         `json:"exact" doc:"Rows of test that equal a row of train in every feature."`
-	Searched    int         `json:"searched" doc:"How many of the other rows of test were searched for near-duplicates."`
-	Near        int         `json:"near" doc:"How many of those have one."`
-	Repeated    int         `json:"repeated" doc:"Rows of train that equal an earlier row of train."`
-	Conflicting int         `json:"conflicting" doc:"How many of those have another target than that row."`
-	ExactPairs  []Duplicate `json:"exact_pairs" doc:"The first 100."`
-	NearPairs   []Duplicate `json:"near_pairs" doc:"The closest 100."`
-	Closeness   []int       `json:"closeness" doc:"Searched rows by their distance to the nearest row of train as a share of that to the tenth, in equal bins from 0 to 1."`
-	Threshold   float64     `json:"threshold" doc:"The share up to which a row is a near-duplicate."`
+	TrainRows   int            `json:"train_rows"`
+	TestRows    int            `json:"test_rows"`
+	Exact       int            `json:"exact" doc:"Rows of test that equal a row of train in every feature."`
+	Searched    int            `json:"searched" doc:"How many of the other rows of test were searched for near-duplicates."`
+	Near        int            `json:"near" doc:"How many of those have one."`
+	Repeated    int            `json:"repeated" doc:"Rows of train that equal an earlier row of train."`
+	Conflicting int            `json:"conflicting" doc:"How many of those have another target than that row."`
+	ExactPairs  []Duplicate    `json:"exact_pairs" doc:"The first 100."`
+	NearPairs   []Duplicate    `json:"near_pairs" doc:"The closest 100."`
+	Closeness   []ClosenessBin `json:"closeness" doc:"Searched rows by their distance to the nearest row of train as a share of that to the tenth, in equal bins from 0 to 1."`
+}
+
+// A ClosenessBin counts rows of test, and the near-duplicates among them.
+type ClosenessBin struct {
+	Rows int `json:"rows"`
+	Near int `json:"near"`
 }
 
 // A Duplicate is a row of test and its like in train, each by id or by number from 1.
@@ -68,7 +73,7 @@ type matching struct {
 // a large test table for near-duplicates.
 func (w *Work) Duplicates(ctx context.Context, train Subject, test *table.Table, targets []string, all bool) (*Duplicates, error) {
 	m := &matching{train: train, test: Subject{Table: test, Columns: train.Columns, ID: train.ID}, targets: targets}
-	m.TrainRows, m.TestRows, m.Closeness = train.Table.Rows, test.Rows, make([]int, closenessBins)
+	m.TrainRows, m.TestRows, m.Closeness = train.Table.Rows, test.Rows, make([]ClosenessBin, closenessBins)
 	m.ExactPairs, m.NearPairs = []Duplicate{}, []Duplicate{}
 	space, err := train.space(neighbors.Standard, w.Threads)
 	if err == nil {
@@ -128,15 +133,17 @@ func (m *matching) matchExactly() (distinct, unmatched []int32) {
 }
 
 func (m *matching) matchNearly(found *nearest.Result, trainRows, testRows []int32) {
-	m.Searched, m.Threshold = len(testRows), nearThreshold(found)
-	closeness := make([]float64, len(testRows))
+	m.Searched = len(testRows)
+	closeness, overall := make([]float64, len(testRows)), sparseness(found.Squared).mean()
 	var near []int
 	for query := range closeness {
 		squared := found.Squared[query*yardstick:][:yardstick]
 		closeness[query] = finiteOrZero(math.Sqrt(float64(squared[0] / squared[yardstick-1])))
-		m.Closeness[min(int(closeness[query]*closenessBins), closenessBins-1)]++
-		if closeness[query] <= m.Threshold {
-			near = append(near, query)
+		bin := &m.Closeness[min(int(closeness[query]*closenessBins), closenessBins-1)]
+		bin.Rows++
+		// In few dimensions, as among rows that share their categories, some are very close by chance.
+		if closeness[query] <= min(farthestNear, math.Pow(chanceOfNear/(yardstick-1), max(overall, sparseness(squared).mean()))) {
+			bin.Near, near = bin.Near+1, append(near, query)
 		}
 	}
 	m.Near = len(near)
@@ -146,19 +153,18 @@ func (m *matching) matchNearly(found *nearest.Result, trainRows, testRows []int3
 	}
 }
 
-// nearThreshold allows for the data's dimension, since in few dimensions some rows are very close by chance.
-// In D dimensions, a neighbour inside the yardstick is within a share r of it with probability r**D, so the mean of
-// -log r estimates 1/D. The nearest neighbours, which may be duplicates, stay out of that mean.
-func nearThreshold(found *nearest.Result) float64 {
-	var logs tally
-	for squared := range slices.Chunk(found.Squared, yardstick) {
+// sparseness tallies an estimate of 1/D for some rows' neighbours, D being the dimension of the data around them.
+// A neighbour inside the yardstick is within a share r of it with probability r**D, so the mean of -log r is 1/D.
+// The nearest neighbours, which may be duplicates, stay out of it.
+func sparseness(distances []float32) (logs tally) {
+	for squared := range slices.Chunk(distances, yardstick) {
 		for _, square := range squared[1 : yardstick-1] {
 			if square > 0 {
 				logs = logs.plus(tally{1, math.Log(float64(squared[yardstick-1]/square)) / 2})
 			}
 		}
 	}
-	return min(farthestNear, math.Pow(chanceOfNear/(yardstick-1), logs.mean()))
+	return logs
 }
 
 func (m *matching) pair(testRow, trainRow int32, closeness float64) Duplicate {

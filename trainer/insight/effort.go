@@ -30,10 +30,10 @@ func DuplicatesEffort(cells, testRows int, all bool) lab.Arithmetic {
 	return lab.Arithmetic{Terms: float64(cells) * float64(testRows), Bytes: float64(cells) * bytesOfValue}
 }
 
-// SliceEffort is that of the search for slices among so many rows.
-func SliceEffort(rows int) lab.Arithmetic {
-	const sets = mostItems * mostItems * mostItems / 6
-	finding := float64(min(rows/2, mostFindingRows))
+// SliceEffort is that of the search for slices among so many cells of a table.
+func SliceEffort(cells int) lab.Arithmetic {
+	const sets, usualColumns = mostItems * mostItems * mostItems / 6, 20
+	finding := float64(min(cells/usualColumns/2, mostFindingRows))
 	return lab.Arithmetic{Terms: sets * finding, Bytes: mostSlices * mostItems * finding, Launches: mostSlices * mostConditions}
 }
 

@@ -2,9 +2,14 @@ package insight
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"podium/kernels/kmeans"
+	"podium/kernels/points"
 	"podium/kernels/spring"
 	"podium/trainer/neighbors"
 	"podium/trainer/table"
@@ -74,8 +79,12 @@ func (w *Work) MapRows(ctx context.Context, survey RowSurvey) (*RowMap, error) {
 			c.Points.AddRow(set, i)
 		}
 	}
+	set, err := w.flatten(ctx, c, survey.Clusters)
+	if err != nil {
+		return nil, err
+	}
 	start := time.Now()
-	laid, err := spring.FromPoints(ctx, w.Open(), c.Points, spring.Options{})
+	laid, err := spring.FromPoints(ctx, w.Open(), set, spring.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +94,46 @@ func (w *Work) MapRows(ctx context.Context, survey RowSurvey) (*RowMap, error) {
 		m.Rows[i].X, m.Rows[i].Y = float32(laid.X[i]), float32(laid.Y[i])
 	}
 	return m, nil
+}
+
+// flatten returns points that a plane can show. Outliers are pulled in, or they would leave the rest a speck.
+// Documents are all about equally far apart, which would make an even disc, so they are placed by their topics.
+func (w *Work) flatten(ctx context.Context, c *Clustering, clusters int) (*points.Set, error) {
+	const farthest, leastTopics = 3, 8
+	if slices.ContainsFunc(c.Space.Inputs, func(in neighbors.Input) bool { return in.Kind != table.Text }) {
+		for i, value := range c.Points.Dense {
+			c.Points.Dense[i] = min(max(value, -farthest), farthest)
+		}
+		return c.Points, nil
+	}
+	topics := c.Result
+	if clusters < leastTopics {
+		var err error
+		if topics, err = w.kMeans(ctx, c.Points, kmeans.Options{K: leastTopics}); err != nil {
+			return nil, err
+		}
+	}
+	k := topics.Centres.K
+	return leanings(&points.Set{Rows: c.Points.Rows, Dims: k, Dense: topics.Centres.Squared(c.Points, w.Threads)}), nil
+}
+
+// leanings turns each row's squared distances to some centres into the direction in which they differ from the usual.
+func leanings(set *points.Set) *points.Set {
+	usual, lean := make([]float64, set.Dims), make([]float64, set.Dims)
+	for i, value := range set.Dense {
+		usual[i%set.Dims] += float64(value) / float64(set.Rows)
+	}
+	for row := range slices.Chunk(set.Dense, set.Dims) {
+		for i, value := range row {
+			lean[i] = float64(value) - usual[i]
+		}
+		floats.AddConst(-stat.Mean(lean, nil), lean)
+		length := floats.Norm(lean, 2)
+		for i := range row {
+			row[i] = float32(finiteOrZero(lean[i] / length))
+		}
+	}
+	return set
 }
 
 func (s Subject) mapRow(row int32, columns []string) MapRow {

@@ -31,7 +31,7 @@ type WorkSeconds struct {
 type Timing struct {
 	Device       string      `json:"device"`
 	DeviceName   string      `json:"device_name"`
-	DeviceReason string      `json:"device_reason,omitempty" doc:"Why auto chose the device."`
+	DeviceReason string      `json:"device_reason,omitempty" hidden:"true"` // only commands give it here
 	Seconds      WorkSeconds `json:"seconds"`
 }
 

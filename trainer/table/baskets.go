@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"podium/kernels/parallel"
@@ -75,7 +74,7 @@ func (f *csvFile) baskets() (*Baskets, error) {
 	if len(b.Codes) == 0 {
 		return nil, errors.New("the file has no baskets")
 	}
-	return b, nil
+	return b, f.doubt(b)
 }
 
 // findItemSeparator takes Excel's sep= line, else the separator that splits the most of the first lines.
@@ -96,40 +95,6 @@ func (f *csvFile) findItemSeparator() {
 		}
 	}
 	f.separator = best
-}
-
-func isComment(r record) bool { return r.cells[0] == "#" || strings.HasPrefix(r.cells[0], "# ") }
-
-// skipBasketMargins drops comments at the top, and a header that only numbers the columns: item 1, item 2.
-func (f *csvFile) skipBasketMargins() {
-	records := f.firstRecords()
-	for i, r := range records[:max(len(records)-1, 0)] {
-		switch {
-		case isComment(r):
-			f.noteSkipped(r, "a comment")
-		case numbersColumns(r.cells) && !slices.ContainsFunc(records[i+1:], r.sharesCell):
-			f.noteSkipped(r, "a header")
-		default:
-			return
-		}
-		f.pos = records[i+1].start
-	}
-}
-
-func numbersColumns(cells []string) bool {
-	stem := strings.TrimSuffix(strings.TrimSpace(cells[0]), "1")
-	for i, cell := range cells {
-		if strings.TrimSpace(cell) != stem+strconv.Itoa(i+1) {
-			return false
-		}
-	}
-	return len(cells) > 1 && stem != ""
-}
-
-// sharesCell says whether another record holds a cell that starts as this one's do, but for the number.
-func (r record) sharesCell(other record) bool {
-	stem := strings.TrimSuffix(strings.TrimSpace(r.cells[0]), "1")
-	return other.count(func(cell string) bool { return strings.HasPrefix(cell, stem) }) > 0
 }
 
 // lineSpans divides the text among threads. Quotes could hide line ends, so a file with any stays whole.

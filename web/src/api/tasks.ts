@@ -14,10 +14,11 @@ export const shortWait = (id: number) => ({ path: { id }, query: { wait: 0.5 } }
 export function useTask<Result>(key: unknown[], start: () => Promise<Task<Result>>) {
   return useQuery({
     queryKey: ["task", ...key],
-    queryFn: ({ client: cache, queryKey }) => {
+    queryFn: async ({ client: cache, queryKey }) => {
       const known = cache.getQueryData<Task<Result>>(queryKey);
       if (!known || !isActive(known)) return start();
-      return send(client.GET("/tasks/{id}", { params: shortWait(known.id) })) as Promise<Task<Result>>;
+      const latest = await send(client.GET("/tasks/{id}", { params: shortWait(known.id) }));
+      return { ...known, ...latest } as Task<Result>;
     },
     // The server holds each answer back until the task ends, so the next question can follow at once.
     refetchInterval: ({ state }): number | false =>

@@ -26,7 +26,7 @@ export function Legend({ keys }: { keys: Key[] }) {
 
 /** The key to `rampColor`, with what its two ends stand for. */
 export function RampLegend({ name, from, to }: { name: string; from: string; to: string }) {
-  const background = `linear-gradient(to right in oklab, ${[0, 0.5, 1].map(rampColor).join(", ")})`;
+  const background = `linear-gradient(to right in oklch, ${[0, 0.5, 1].map(rampColor).join(", ")})`;
   return (
     <div className={styles.legend}>
       <span className="inline">

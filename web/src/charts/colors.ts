@@ -11,7 +11,7 @@ export function resolveColor(color: string, element: HTMLElement): string {
 /** From yellow through teal to violet, for a share from 0 to 1. */
 export function rampColor(share: number): string {
   const [from, to, part] = share < 0.5 ? [3, 1, 2 * share] : [1, 0, 2 * share - 1];
-  return `color-mix(in oklab, ${seriesColor(to)} ${Math.round(100 * part)}%, ${seriesColor(from)})`;
+  return `color-mix(in oklch, ${seriesColor(to)} ${Math.round(100 * part)}%, ${seriesColor(from)})`;
 }
 
 /** Colours values by their rank, so that an outlier does not leave all others alike. */

@@ -66,20 +66,19 @@ function Pairs({ title, pairs, count }: { title: string; pairs: Duplicate[]; cou
   );
 }
 
-function Closeness({ found: { closeness, threshold } }: { found: Duplicates }) {
-  const tallest = largest(closeness) || 1;
+function Closeness({ found: { closeness } }: { found: Duplicates }) {
+  const tallest = largest(closeness.map(({ rows }) => rows)) || 1;
   return (
     <div className={styles.padded}>
       <div className={styles.histogram} role="img" aria-label="Rows of test by their closeness to train">
-        {closeness.map((rows, bin) => (
+        {closeness.map(({ rows, near }, bin) => (
           <span
             key={bin}
-            title={plural(rows, "row")}
-            style={{
-              height: rows && `max(2px, ${(100 * rows) / tallest}%)`,
-              background: bin / closeness.length < threshold ? seriesColor(2) : "var(--line-strong)",
-            }}
-          />
+            title={`${plural(rows, "row")}, ${plural(near, "near-duplicate")}`}
+            style={{ height: rows && `max(2px, ${(100 * rows) / tallest}%)` }}
+          >
+            <span style={{ height: near && `max(2px, ${(100 * near) / rows}%)`, background: seriesColor(2) }} />
+          </span>
         ))}
       </div>
       <div className={`${styles.ends} muted small`}>
@@ -111,7 +110,7 @@ function Found({ found, times, onAll }: { found: Duplicates; times: ReactNode; o
       </Stats>
       <Card
         title="How close test is to train"
-        hint={`Each row's distance to its nearest row of train, as a share of that to the tenth nearest. Up to ${found.threshold.toPrecision(2)}, it is nearer than chance would put it.`}
+        hint="Each row's distance to its nearest row of train, as a share of that to the tenth nearest. Near-duplicates are in colour."
         actions={sampled && <Button onClick={onAll}>Search all of test</Button>}
         flush
       >

@@ -21,8 +21,8 @@ function Times({ task, own }: { task: Task; own: Timing }) {
   const longest = largest(times.map(({ seconds }) => seconds.total));
   return (
     <ul className={styles.times} aria-label="Time per device">
-      {times.map(({ device, device_name: name, device_reason: reason, seconds }, index) => (
-        <li key={index} title={reason}>
+      {times.map(({ device, device_name: name, seconds }, index) => (
+        <li key={index}>
           <DeviceBadge device={device} name={name} />
           <span className={styles.phases}>
             {phases.map(({ phase, color }) => (
@@ -38,6 +38,7 @@ function Times({ task, own }: { task: Task; own: Timing }) {
           </span>
         </li>
       ))}
+      {task.device_reason && <li className={styles.reason}>{task.device_reason}</li>}
     </ul>
   );
 }

@@ -35,7 +35,7 @@ function Actions({ chosen }: { chosen: Entry[] }) {
   if (runs.length < 2) {
     return (
       <Button icon={Blend} disabled>
-        Draw around runs to blend them
+        Draw around runs to blend
       </Button>
     );
   }
@@ -83,7 +83,7 @@ function Mapped({ map, entries, times }: { map: PredictionMap; entries: Entry[];
     <div className="with-aside">
       <Card
         title={title}
-        hint="Good runs that lie far apart are worth blending. Squares have been submitted."
+        hint="Good runs that lie far apart are worth blending."
         actions={<Actions chosen={entries.filter(({ key }) => chosen.includes(key))} />}
         flush
       >
@@ -103,6 +103,7 @@ function Mapped({ map, entries, times }: { map: PredictionMap; entries: Entry[];
           />
           <p className="muted small">
             Distance is {map.measure}. {describeStress(map.stress)}
+            {entries.some(({ submitted }) => submitted) && " Squares have been submitted."}
             {map.left_out > 0 && ` ${plural(map.left_out, "more is", "more are")} left out.`}
           </p>
         </div>
