@@ -12,11 +12,8 @@ import (
 	"podium/trainer/table"
 )
 
-// Limits on k-means. A centre has a value for every number, category and word.
-const (
-	MaxClusters     = 10_000
-	maxCentreValues = 1 << 28
-)
+// MaxClusters is the most that k-means is asked for.
+const MaxClusters = 10_000
 
 // Clusters are k-means centres among a table's rows.
 type Clusters struct {
@@ -43,11 +40,8 @@ func FitClusters(ctx context.Context, lesson Lesson, k int, seed uint64, options
 
 // Cluster is k-means within the limits.
 func Cluster(ctx context.Context, set *points.Set, settings kmeans.Options, options Options) (*kmeans.Result, error) {
-	switch width := set.Dims + set.Sparse.Columns; {
-	case settings.K < 1 || settings.K > MaxClusters:
+	if settings.K < 1 || settings.K > MaxClusters {
 		return nil, fmt.Errorf("the number of clusters must be from 1 to %d, not %d", MaxClusters, settings.K)
-	case settings.K*width > maxCentreValues:
-		return nil, fmt.Errorf("%d numbers, categories and words allow at most %d clusters: leave out columns such as ids", width, maxCentreValues/width)
 	}
 	return kmeans.Fit(ctx, options.Open(), set, settings)
 }

@@ -80,6 +80,8 @@ function shotsOf(competition: Competition, runs: Run[]) {
     { name: "data", path: competitionPath(id, "data"), dark: false, ready: "[aria-label=Columns] td" },
     { name: "run", path: runPath(best), dark: true, ready: "canvas" },
     { name: "explain", path: `${runPath(best)}/explain`, dark: false, ready: "text=Low value" },
+    { name: "errors", path: `${runPath(best)}/errors`, dark: false, ready: "text=What marks the cluster" },
+    { name: "map", path: competitionPath(id, "map"), dark: true, ready: "text=Best first" },
     { name: "compare", path: comparePath(id, compared), dark: false, ready: "text=Skip the start" },
   ].map((shot) => ({ ...shot, height: 890 }));
 }
