@@ -172,7 +172,7 @@ func (s *site) ended(id int64, state store.State) *api.RunDetail {
 	run, err := s.Run(s.t.Context(), id, patience)
 	s.must(err)
 	if run.State != state {
-		s.t.Fatalf("run %d is %s, want %s: %s", id, run.State, state, run.Error)
+		s.t.Fatalf("run %d is %s, want %s: %s\n%s", id, run.State, state, run.Error, s.log(id))
 	}
 	return run
 }

@@ -123,7 +123,8 @@ func (s *server) assign(ctx context.Context, ticket store.Ticket) (*api.Assignme
 	}
 	assignment := api.Assignment{
 		Kind: job.Kind, Fold: job.Fold, Title: job.Title(), Alone: job.Deaths > 0,
-		Checkpoint: job.CheckpointFor(devices.Version()), CheckpointInterval: s.checkpointInterval,
+		// A fit that keeps being interrupted saves ever sooner, so that it gets further all the same.
+		Checkpoint: job.CheckpointFor(devices.Version()), CheckpointInterval: s.checkpointInterval >> job.Deaths,
 		Data: run.Data, Params: run.Params, Folds: run.FoldScheme.Hash, Scheme: run.FoldScheme.Scheme, Notices: run.Report.Notices,
 		Blend: run.Report.Blend, Files: map[string]string{},
 	}

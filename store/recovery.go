@@ -22,7 +22,7 @@ const (
 // A job fails once it has lost so many workers without getting further, and is guilty of the last or only suspect.
 const (
 	MaxDeaths        = 4
-	maxSuspectDeaths = 10
+	maxSuspectDeaths = 20
 )
 
 // A Checkpoint is the state from which an interrupted fit goes on.

@@ -27,7 +27,11 @@ type fileSource interface {
 type serverFiles string
 
 func (folder serverFiles) fetch(_ context.Context, hash string, _ func(io.Writer) error) (string, error) {
-	return filepath.Join(string(folder), filepath.Base(hash)), nil
+	path := filepath.Join(string(folder), filepath.Base(hash))
+	if _, err := os.Stat(path); err != nil {
+		return "", fmt.Errorf("the file %s has been deleted", hash)
+	}
+	return path, nil
 }
 
 const (

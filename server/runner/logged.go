@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 
 	"podium/server/api"
 	"podium/server/setup"
@@ -64,12 +63,7 @@ func (j *job) scoreLogged(ctx context.Context, artifacts []api.Predicted) (archi
 
 // readLogged fetches an artifact for read, and notes what that has to say of it.
 func (j *job) readLogged(ctx context.Context, artifact api.Predicted, scored *api.Scored, read func(setup.Outside) ([]string, error)) error {
-	folder, err := os.MkdirTemp("", "predictions")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(folder)
-	path, err := j.fetchInto(ctx, folder, artifact.Hash)
+	path, err := j.server.Fetch(ctx, artifact.Hash)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"os"
 
 	"podium/trainer/metric"
 	"podium/trainer/table"
@@ -13,10 +14,16 @@ import (
 // fetchPredictions reads a run's oof or test file. Its rows are the validated rows of train, or those of test, in order.
 func (j *job) fetchPredictions(ctx context.Context, hash string) (metric.Predictions, error) {
 	predictions := metric.Predictions{Width: j.Data.Width()}
-	reader, writer := io.Pipe()
-	defer reader.Close()
-	go func() { writer.CloseWithError(j.server.Download(ctx, "/files/"+hash, writer)) }()
-	records := csv.NewReader(reader)
+	path, err := j.server.Fetch(ctx, hash)
+	if err != nil {
+		return predictions, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return predictions, err
+	}
+	defer file.Close()
+	records := csv.NewReader(file)
 	records.ReuseRecord = true
 	for header := true; ; header = false {
 		record, err := records.Read()

@@ -2,10 +2,7 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"podium/server/api"
@@ -17,27 +14,14 @@ import (
 	"podium/trainer/submission"
 )
 
-// fetchInto saves the file with a hash in a folder.
-func (j *job) fetchInto(ctx context.Context, folder, hash string) (path string, err error) {
-	file, err := os.Create(filepath.Join(folder, filepath.Base(hash)))
-	if err != nil {
-		return "", err
-	}
-	return file.Name(), errors.Join(j.server.Download(ctx, "/files/"+hash, file), file.Close())
-}
-
-// eachSubmission fetches the entrants' files into a folder, one at a time.
-func (j *job) eachSubmission(ctx context.Context, folder string, entrants []api.Entrant, use func(api.Entrant, submission.Source) error) error {
-	folder, err := os.MkdirTemp(folder, "")
-	if err != nil {
-		return err
-	}
+// eachSubmission fetches the entrants' files, one at a time.
+func (j *job) eachSubmission(ctx context.Context, entrants []api.Entrant, use func(api.Entrant, submission.Source) error) error {
 	for _, entrant := range entrants {
-		path, err := j.fetchInto(ctx, folder, entrant.File)
+		path, err := j.server.Fetch(ctx, entrant.File)
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(use(entrant, submission.Source{Path: path, Name: fmt.Sprintf("submission %d", entrant.ID)}), os.Remove(path)); err != nil {
+		if err := use(entrant, submission.Source{Path: path, Name: fmt.Sprintf("submission %d", entrant.ID)}); err != nil {
 			return err
 		}
 	}
@@ -50,17 +34,12 @@ func (j *job) mark(ctx context.Context, study api.Study) (map[int64]store.Markin
 	if err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp("", "study")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(folder)
-	solution, err := j.fetchInto(ctx, folder, study.Solution)
-	if err != nil {
-		return nil, err
-	}
 	markings := map[int64]store.Marking{}
-	return markings, j.eachSubmission(ctx, folder, study.Entrants, func(entrant api.Entrant, source submission.Source) error {
+	return markings, j.eachSubmission(ctx, study.Entrants, func(entrant api.Entrant, source submission.Source) error {
+		solution, err := j.server.Fetch(ctx, study.Solution)
+		if err != nil {
+			return err
+		}
 		markings[entrant.ID] = leaderboard.Mark(study.Solution, solution, source, scoring)
 		j.advance(float64(len(markings)) / float64(len(study.Entrants)))
 		return nil
@@ -88,17 +67,12 @@ func (j *job) compareSubmissions(ctx context.Context, study api.Study) (comparis
 }
 
 func (j *job) similarity(ctx context.Context, entrants []api.Entrant) (none leaderboard.Similarity, _ error) {
-	folder, err := os.MkdirTemp("", "study")
-	if err != nil {
-		return none, err
-	}
-	defer os.RemoveAll(folder)
-	expected, err := setup.ReadExpected(j.Data, func(hash string) (string, error) { return j.fetchInto(ctx, folder, hash) })
+	expected, err := setup.ReadExpected(j.Data, func(hash string) (string, error) { return j.server.Fetch(ctx, hash) })
 	if err != nil {
 		return none, err
 	}
 	var entries []*submission.Entry
-	err = j.eachSubmission(ctx, folder, entrants, func(_ api.Entrant, source submission.Source) error {
+	err = j.eachSubmission(ctx, entrants, func(_ api.Entrant, source submission.Source) error {
 		entry, err := expected.Check(source)
 		entries = append(entries, entry)
 		return err
