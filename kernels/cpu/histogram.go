@@ -1,14 +1,18 @@
 package cpu
 
-import "podium/kernels"
+import (
+	"github.com/klauspost/cpuid/v2"
+
+	"podium/kernels"
+)
 
 const (
 	// batchRows rows are summed for some lanes at a time, and stay cached for the remaining lanes.
 	batchRows = 2048
 	// prefetchRows is how far ahead the assembly reads in a list of rows.
 	prefetchRows = 16
-	// A pass's lanes fill the first-level cache when rows arrive in a stream. Scattered rows are
-	// slower than the second level is, so they take twice the lanes.
+	// A pass's lanes stay in the first-level cache when rows arrive in a stream. If that cache has no room
+	// for scattered rows beside them, those take twice the lanes, being slower than the second level is.
 	streamedPassBytes = 32 << 10
 )
 
@@ -165,7 +169,7 @@ func (f *fit) lanesOf(t *histogramTask) (lanes, passLanes int) {
 		return t.slab.lanes, t.slab.lanes
 	}
 	passBytes := streamedPassBytes
-	if 3*t.leaf.rows < f.TrainRows || f.cellWidth > 1 {
+	if 3*t.leaf.rows < f.TrainRows && cpuid.CPU.Cache.L1D <= streamedPassBytes || f.cellWidth > 1 {
 		passBytes *= 2
 	}
 	lanes = min(t.slab.lanes-t.firstLane, len(t.panels)*panelLanes)
