@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,14 +14,8 @@ import (
 
 	"podium/server/api"
 	"podium/store"
+	"podium/trainer/table"
 )
-
-// formulaStart finds where a spreadsheet could begin a formula: at a cell's start, or after what
-// other regions' settings take for the end of a cell.
-var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\pZ"]*[-=+@＝＋－＠])`)
-
-// spreadsheetText keeps a user's text from being run as a formula, by the apostrophe that spreadsheets use for that.
-func spreadsheetText(text string) string { return formulaStart.ReplaceAllString(text, "$1'$2") }
 
 func (s *server) exportRuns(ctx context.Context, input *withBody[*api.RunExport]) (*huma.StreamResponse, error) {
 	runs, err := s.store.Runs(ctx, input.ID)
@@ -50,7 +43,7 @@ func (s *server) exportRuns(ctx context.Context, input *withBody[*api.RunExport]
 	}, parameters...)}
 	// A client names its own parameters and metrics.
 	for i, name := range records[0] {
-		records[0][i] = spreadsheetText(name)
+		records[0][i] = table.SpreadsheetText(name)
 	}
 	for _, run := range runs {
 		values := []any{
@@ -92,14 +85,14 @@ func addLoggedMetrics(run *store.Run) {
 // spreadsheetCell writes anything but text as JSON does, and nothing for null.
 func spreadsheetCell(value any) string {
 	if text, isText := value.(string); isText {
-		return spreadsheetText(text)
+		return table.SpreadsheetText(text)
 	}
 	encoded, _ := json.Marshal(value) // The store's values came from JSON or fit it.
 	switch encoded[0] {
 	case 'n':
 		return ""
 	case '[', '{':
-		return spreadsheetText(string(encoded))
+		return table.SpreadsheetText(string(encoded))
 	}
 	return string(encoded)
 }

@@ -13,7 +13,8 @@ async function callSession(request: RequestInit): Promise<Session> {
   return (await response.json()) as Session;
 }
 
-export const useSession = () => useQuery({ queryKey: ["session"], queryFn: () => callSession({}), staleTime: "static" });
+export const useSession = () =>
+  useQuery({ queryKey: ["session"], queryFn: () => callSession({}), staleTime: "static" });
 
 // Loading the page again drops whatever was cached under the other state.
 const onSuccess = () => location.reload();
