@@ -93,6 +93,10 @@ func outlineOf(c *store.Competition) trainer.Outline {
 
 func runAt(run store.Run, point params.Params, device kernels.Info) *store.Run {
 	run.Device, run.Params, run.Refit, run.BorderCount = device, given(point), point.Refit, point.BorderCount
+	// No fold of a forecast trains on its latest rows, which matter most for test.
+	if run.Data.Time != "" && run.FoldScheme.Kind == folds.Time && !point.IsSet("refit") {
+		run.Refit, run.Params["refit"] = true, true
+	}
 	if point.Trainer == params.KNN {
 		run.BorderCount = 0
 	}
