@@ -67,15 +67,16 @@ func (s *server) getRun(ctx context.Context, input *struct {
 	Until string  `query:"until" enum:"end,first_tree" default:"end"`
 }) (run *api.RunDetail, err error) {
 	err = s.await(ctx, input.Wait, func() (bool, error) {
+		// This comes first: once no score is due, the run has it.
+		due, err := s.isScoreDue(ctx, input.ID)
+		if err != nil {
+			return false, err
+		}
 		record, err := s.store.Run(ctx, input.ID)
 		if err == nil {
 			run, err = s.runDetail(ctx, record)
 		}
-		if err == nil && run.Logged != nil && run.Logged.Unscored && !run.State.Active() {
-			due, err := s.isScoreDue(ctx, run.ID)
-			return !due, err
-		}
-		return err != nil || !run.State.Active() || input.Until == "first_tree" && run.Progress > 0, err
+		return err != nil || !run.State.Active() && !due || input.Until == "first_tree" && run.Progress > 0, err
 	})
 	return run, err
 }
