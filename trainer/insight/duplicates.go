@@ -109,7 +109,7 @@ func (w *Work) Duplicates(ctx context.Context, train Subject, test *table.Table,
 
 func affordable(reference *points.Set) int {
 	// What it costs to look at a row at all, and at one of its categories or words.
-	const rowCost, termCost = 16, 4
+	const rowCost, termCost = 16, 40
 	return max(leastSearched, searchBudget/(reference.Rows*(reference.Dims+rowCost)+termCost*len(reference.Sparse.Values)))
 }
 
