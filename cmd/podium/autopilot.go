@@ -20,7 +20,7 @@ import (
 
 func newAutopilotCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "autopilot NAME --minutes M --out FILE",
+		Use:     "autopilot NAME",
 		Short:   "Train, tune and blend for a competition within a time budget, and write the submission",
 		Example: "  podium autopilot titanic --minutes 5 --out submission.csv",
 		Args:    exactly("NAME"),

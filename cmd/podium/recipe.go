@@ -76,15 +76,18 @@ func (f recipeFlags) run(command *cobra.Command, recipePath, trainPath string) e
 		}
 		made.Columns = append([]*table.Column{rows.Column(f.id)}, made.Columns...)
 	}
-	return writeResult(command, f.out, func(w io.Writer) error { return writeTable(w, made) }, f.on)
+	return writeResult(command, f.out, func(w io.Writer) error { return writeTable(w, made, rows.Column(f.id)) }, f.on)
 }
 
-func writeTable(w io.Writer, t *table.Table) error {
+// writeTable keeps the bytes of the ids, which may be nil.
+func writeTable(w io.Writer, t *table.Table, ids *table.Column) error {
 	records, record := csv.NewWriter(w), t.Names()
 	err := records.Write(record)
 	for row := 0; row < t.Rows && err == nil; row++ {
 		for i, column := range t.Columns {
-			record[i] = column.String(row)
+			if record[i] = column.String(row); column != ids && column.Codes != nil {
+				record[i] = table.SpreadsheetText(record[i])
+			}
 		}
 		// Readers skip an empty line.
 		if len(record) == 1 && record[0] == "" {
