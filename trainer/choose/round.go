@@ -11,22 +11,15 @@ import (
 
 // play chooses features for each fold without it, and for all folds together, and keeps them where the gain holds.
 func (s *search) play(ctx context.Context, r round, from, to float64) error {
-	valid, middle := make([]metric.Predictions, len(s.Splits)), from+(to-from)/5
-	for number, standing := range s.standings {
-		valid[number] = standing.valid
+	valid := s.early
+	if !r.early {
+		valid = predictionsOf(s.standings)
 	}
-	err := s.fitFolds(ctx, from, middle, func(int) map[string]any { return r.changes }, func(_ context.Context, f fold) error {
-		valid[f.number] = f.Valid
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	choices, err := s.screen(ctx, s.juries(valid), r.most)
+	choices, err := s.screen(ctx, s.juries(valid), r)
 	if err != nil || len(choices[len(s.Splits)]) == 0 {
 		return err
 	}
-	trials, err := s.try(ctx, choices, middle, to)
+	trials, err := s.try(ctx, choices, from, to)
 	if err != nil {
 		return err
 	}

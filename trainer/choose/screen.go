@@ -21,8 +21,8 @@ const (
 	// A cell's mean is shrunk as if it had so many more rows of 0.
 	priorRows = 20
 	// leastMerit is in standard errors. Of a thousand candidates of pure noise, one or two reach it.
-	leastMerit  = 4
-	shortlisted = 40
+	leastMerit         = 4
+	shortlistPerChoice = 5
 	// mostSums keeps categories that are nearly ids from taking the memory of many tables.
 	mostSums = 1 << 22
 )
@@ -140,7 +140,7 @@ func (j *jury) explain(c cells) {
 }
 
 // screen returns each jury's choice of candidates, the best first.
-func (s *search) screen(ctx context.Context, juries []*jury, most int) ([][]candidate, error) {
+func (s *search) screen(ctx context.Context, juries []*jury, r round) ([][]candidate, error) {
 	var all []candidate
 	askedBy := map[candidate][]int{}
 	for number, j := range juries {
@@ -151,7 +151,7 @@ func (s *search) screen(ctx context.Context, juries []*jury, most int) ([][]cand
 			}
 			j.explain(c)
 		}
-		for _, c := range j.parents.candidates() {
+		for _, c := range j.parents.candidates(r.family) {
 			if askedBy[c] = append(askedBy[c], number); len(askedBy[c]) == 1 {
 				all = append(all, c)
 			}
@@ -178,7 +178,7 @@ func (s *search) screen(ctx context.Context, juries []*jury, most int) ([][]cand
 			}
 		}
 		slices.SortStableFunc(shortlist, byMerit)
-		choices[number], err = s.pick(ctx, juries[number], shortlist[:min(len(shortlist), shortlisted*most/8)], most)
+		choices[number], err = s.pick(ctx, juries[number], shortlist[:min(len(shortlist), shortlistPerChoice*r.most)], r.most)
 	}
 	return choices, err
 }

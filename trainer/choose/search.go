@@ -31,18 +31,19 @@ type KeptFeature struct {
 	Folds   int    `json:"folds" doc:"How many folds tried it, because the others chose it."`
 }
 
-// A round chooses features from the residuals of one model, and tests them.
+// A round chooses from one family, so that the features that help are not dropped with others that harm.
 type round struct {
-	// changes make that model from the run's. Without any, it is the best so far.
-	changes map[string]any
-	most    int
+	family
+	most int
+	// early chooses by the residuals of a short model, which show what trees are slow to learn.
+	// Those of the best model so far show what they miss altogether.
+	early bool
 }
 
-// A short model's residuals show what trees are slow to learn, such as sums; the best one's, what they miss altogether.
-var rounds = []round{
-	{map[string]any{"iterations": 30, "learning_rate": 0.2, "early_stopping_rounds": 0, "seed_count": 1}, 16},
-	{nil, 8},
-}
+var (
+	rounds     = []round{{newCategories, 8, false}, {arithmetic, 32, true}, {groupStatistics, 8, true}}
+	shortModel = map[string]any{"iterations": 30, "learning_rate": 0.2, "early_stopping_rounds": 0, "seed_count": 1}
+)
 
 const (
 	fewestFolds = 3
@@ -72,8 +73,10 @@ type search struct {
 	// parents has an entry for each fold, and a last one for all of them.
 	parents   []parents
 	standings []standing
-	finding   Finding
-	kept      []candidate
+	// early has each fold's predictions from the short model.
+	early   []metric.Predictions
+	finding Finding
+	kept    []candidate
 }
 
 // CheckSearch refuses a run that a search cannot start from.
@@ -173,7 +176,7 @@ func (s *search) text(features []candidate) string {
 	return text
 }
 
-// begin fits the run as it is. A fold's parents come from the model that has not trained on it.
+// begin fits the run as it is, and cut short. A fold's parents come from the model that has not trained on it.
 func (s *search) begin(ctx context.Context, share float64) error {
 	gains := make([]map[string]float64, len(s.Splits))
 	s.standings = make([]standing, len(s.Splits))
@@ -187,26 +190,36 @@ func (s *search) begin(ctx context.Context, share float64) error {
 		}
 		return nil
 	})
-	total, isKey := map[string]float64{}, map[string]bool{}
+	if err != nil {
+		return err
+	}
+	total, distinct := map[string]float64{}, map[string]int{}
 	for _, own := range gains {
 		for name, gain := range own {
 			total[name] += gain
 		}
 	}
 	for _, own := range append(gains, total) {
-		s.parents = append(s.parents, parentsOf(s.Data.Table, own, isKey))
+		s.parents = append(s.parents, parentsOf(s.Data.Table, own, distinct))
 	}
-	return err
+	s.early = make([]metric.Predictions, len(s.Splits))
+	return s.fitFolds(ctx, share, share, func(int) map[string]any { return shortModel }, func(_ context.Context, f fold) error {
+		s.early[f.number] = f.Valid
+		return nil
+	})
 }
 
 func (s *search) score(standings []standing) (float64, error) {
-	var valid []metric.Predictions
-	for _, standing := range standings {
-		valid = append(valid, standing.valid)
-	}
-	scored, err := s.Data.OutOfFold(s.Splits, valid)
+	scored, err := s.Data.OutOfFold(s.Splits, predictionsOf(standings))
 	if err == nil && (math.IsNaN(scored.Score) || math.IsInf(scored.Score, 0)) {
 		err = fmt.Errorf("%s is not defined for the run's predictions", s.Data.Metric.Name)
 	}
 	return scored.Score, err
+}
+
+func predictionsOf(standings []standing) (valid []metric.Predictions) {
+	for _, standing := range standings {
+		valid = append(valid, standing.valid)
+	}
+	return valid
 }

@@ -5,7 +5,7 @@ import "podium/trainer/params"
 // These steps of autopilot look beyond boosting's parameters: at new features, and at another trainer.
 
 const (
-	// A feature search costs about four runs, and is only worth them if more runs can follow.
+	// A feature search costs up to four runs, and is only worth them if more runs can follow.
 	runsToSearch = 12
 	// A CPU measures about so many coordinates of distances in a second.
 	coordinatesPerSecond = 1e10

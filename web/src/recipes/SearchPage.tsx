@@ -113,7 +113,7 @@ function SearchForm({ runs }: { runs: Run[] }) {
         <div className="stack">
           <SelectField
             label="Start from"
-            hint="The search fits each fold up to three times."
+            hint="The search fits each fold up to four times."
             value={runId}
             options={[{ value: "", label: "Default parameters" }, ...options]}
             onChange={(value) => {
