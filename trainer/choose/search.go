@@ -41,7 +41,7 @@ type round struct {
 }
 
 var (
-	rounds     = []round{{newCategories, 8, false}, {arithmetic, 32, true}, {groupStatistics, 8, true}}
+	rounds     = []round{{arithmetic, 32, true}, {newCategories, 8, false}, {groupStatistics, 8, true}}
 	shortModel = map[string]any{"iterations": 30, "learning_rate": 0.2, "early_stopping_rounds": 0, "seed_count": 1}
 )
 
