@@ -138,8 +138,8 @@ func TestSixLayoutsGoFromImportToAGoodSubmission(t *testing.T) {
 		if !scoring.Better(result.Score, layout.bar) || !scoring.Better(*run.Score, layout.bar) {
 			t.Errorf("%s: %.3f on test and %.3f out of fold, want better than %v; %q", name, result.Score, *run.Score, layout.bar, c.Notices)
 		}
-		if isTime := c.FoldSchemes[0].Kind == "time"; isTime != strings.Contains(name, "forecast") {
-			t.Errorf("%s has %s folds", name, c.FoldSchemes[0].Kind)
+		if isTime := c.FoldSchemes[0].Kind == "time"; isTime != strings.Contains(name, "forecast") || isTime != (run.Params["refit"] == true) {
+			t.Errorf("%s has %s folds, and the parameters %v", name, c.FoldSchemes[0].Kind, run.Params)
 		}
 	}
 }

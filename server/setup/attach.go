@@ -128,9 +128,9 @@ func (r *reading) joinBoth(a attachment, testStep join.Step) (onTrain, onTest jo
 // report gives the files their role and note. What a plain join would have got wrong is also a notice.
 func (r *reading) report(a attachment, onTrain, onTest join.Joined, leaks []string) {
 	f, s, step := a.frame, a.side, a.step
-	note := fmt.Sprintf("Looked up by %s", keysInWords(step.Keys))
+	note := "Looked up by " + keysInWords(step.Keys)
 	if step.Aggregate {
-		note = fmt.Sprintf("Aggregated by %s", keysInWords(step.Keys))
+		note = "Aggregated by " + keysInWords(step.Keys)
 	}
 	if step.Order != "" {
 		note += fmt.Sprintf(", in order of %q", step.Order)
@@ -144,7 +144,7 @@ func (r *reading) report(a attachment, onTrain, onTest join.Joined, leaks []stri
 	if step.Aggregate && s.role == "" {
 		remarks = append(remarks, fmt.Sprintf("It repeats its keys in %s, so a plain join would multiply rows.", counted(a.repeats, "row")))
 	} else if !step.Aggregate && a.repeats > 0 {
-		remarks = append(remarks, fmt.Sprintf("%s only repeat others, and are skipped.", counted(a.repeats, "row")))
+		remarks = append(remarks, fmt.Sprintf("Skipped as exact repeats: %s.", counted(a.repeats, "row")))
 	}
 	var unmatched []string
 	if count := f.train.Rows - onTrain.Matched; count > 0 {

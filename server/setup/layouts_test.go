@@ -134,6 +134,11 @@ var layouts = map[string]struct {
 		"test.csv":              csv("date_time,heat", 100, 110, func(i int) row { return row{day(i), noise(i)} }),
 		"sample_submission.csv": csv("date_time,co,benzene", 100, 110, func(i int) row { return row{day(i), 0, 0} }),
 	}, "sample_submission=sample_submission test=test train=train", "date_time [co benzene] regression time", "date_time_value"},
+	"files named for their subjects": {files{
+		"searches.csv":             csv("id,product_uid,relevance", 0, 60, func(i int) row { return row{i, i % 9, noise(i)} }),
+		"to_predict.csv":           csv("id,product_uid", 60, 80, func(i int) row { return row{i, i % 9} }),
+		"product_descriptions.csv": csv("product_uid,words", 0, 9, idAndNoise), "sample_submission.csv": sample("id,relevance", 1),
+	}, "product_descriptions=lookup:product_uid sample_submission=sample_submission searches=train to_predict=test", "id [relevance] regression stratified", "words"},
 	"the original data beside a generated set": {files{
 		"train.csv": csv("id,Fuel_Type,y", 0, 60, labelled), "test.csv": csv("id,Fuel_Type", 60, 80, idAndNoise),
 		"cars.csv":      csv("FuelType,y", 0, 30, func(i int) row { return row{i, i % 2} }),

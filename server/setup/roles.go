@@ -19,7 +19,8 @@ var rolePatterns = []struct {
 }{
 	{store.Solution, regexp.MustCompile(`^solution\.`)},
 	{store.Labels, regexp.MustCompile(`train.*(solution|answer|truth)`)},
-	{store.Unused, regexp.MustCompile(`solution|answer|truth|description|dictionary|readme|licen[cs]e`)},
+	{store.Unused, regexp.MustCompile(`solution|answer|truth|readme|licen[cs]e`)},
+	{store.Lookup, regexp.MustCompile(`description|dictionary`)},
 	{store.SampleSubmission, regexp.MustCompile(`submi[st]|^sample(_?sub)?\.`)},
 	{store.Unused, regexp.MustCompile(`test[a-z]*[^a-z]*(set[^a-z]*)?(label|target|y\.)|^(y|labels?|targets?)[^a-z]*test`)},
 	{store.Labels, regexp.MustCompile(`(^|[^a-z]|train)(labels?|targets?|outcomes?)[^a-z]|train[a-z]*[^a-z]*y\.|^y([^a-z]|train)`)},
@@ -156,7 +157,16 @@ func (r *reading) inferMainRoles() {
 	})
 	r.fill(store.Test, tests, func(f *file) int { return one(twinOf(train, []*file{f}) != nil) }, namedFor(store.Test),
 		func(f *file) int { return namesOf(r.header(train)).count(r.header(f)) })
+	if r.File(store.Test) == nil && r.File(store.SampleSubmission) != nil {
+		r.fill(store.Test, keep(r.undecided(""), func(f *file) bool { return r.isTrainWithoutTargets(f, train) }))
+	}
 	r.fill(store.Labels, keep(r.undecided(store.Labels, store.Train, ""), r.mayLabel), r.targetsIn, func(f *file) int { return -len(r.header(f)) })
+}
+
+// isTrainWithoutTargets says whether a file has nothing but train's columns, and lacks no more of them than the sample predicts.
+func (r *reading) isTrainWithoutTargets(f, train *file) bool {
+	columns, lacking := r.header(f), len(r.header(train))-len(r.header(f))
+	return lacking > 0 && lacking < len(r.header(r.File(store.SampleSubmission))) && namesOf(r.header(train)).count(columns) == len(columns) && r.targetsIn(f) == 0
 }
 
 // inferUnnamedTrain takes the file that has the target, or else the one that is most like test.

@@ -153,9 +153,8 @@ func (r *reading) joinToHistories(s *side, histories []attachment) error {
 
 // readSides reads the files that have a side table's role, or might.
 func (r *reading) readSides() (sides []*side, err error) {
-	files := r.filesWhere(func(f *file) bool {
-		return slices.Contains(sideRoles, f.Role) || slices.Contains(r.undecided("", store.Train, store.Test, store.ExtraRows), f)
-	})
+	undecided := r.undecided("", store.Train, store.Test, store.Labels, store.ExtraRows, store.Lookup)
+	files := r.filesWhere(func(f *file) bool { return slices.Contains(sideRoles, f.Role) || slices.Contains(undecided, f) })
 	taken := map[string]string{}
 	for _, f := range r.filesWhere(func(f *file) bool { return slices.Contains(mainRoles, f.Role) }) {
 		taken[stem(f.Name)] = f.Name

@@ -20,13 +20,17 @@ const (
 
 // WriteParquet saves a table so that table.Read gives it back, if it is told which columns are categories, text or ids.
 func WriteParquet(w io.Writer, t *table.Table) error {
+	return writeGroups(w, t, max(batchRows, groupCells/len(t.Columns)))
+}
+
+func writeGroups(w io.Writer, t *table.Table, groupRows int) error {
 	root := orderedGroup{Group: parquet.Group{}}
 	for _, column := range t.Columns {
 		root.Group[column.Name] = parquet.Optional(nodeOf(column))
 		root.fields = append(root.fields, parquet.Group{column.Name: root.Group[column.Name]}.Fields()[0])
 	}
 	writer := parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(1<<16))
-	groupRows, errs := max(batchRows, groupCells/len(t.Columns)), make([]error, len(t.Columns))
+	errs := make([]error, len(t.Columns))
 	for first := 0; first < t.Rows; first += groupRows {
 		parallel.For(0, len(t.Columns), func(i int) {
 			errs[i] = writeCells(writer.ColumnWriters()[i], t.Columns[i], i, first, min(first+groupRows, t.Rows))
