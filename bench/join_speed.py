@@ -69,7 +69,7 @@ def join_with_pandas(folder: Path) -> None:
 
 
 def measure(command: list[str], repeats: int) -> dict[str, Any]:
-    """Returns the fastest run's report, with its peak memory. A small process starts it, since a child inherits a peak."""
+    """Returns the fastest run's report and peak memory. A small process starts it, as a child inherits a peak."""
     watcher = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); "
     watcher += "print('peak', r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     reports = []
@@ -85,7 +85,8 @@ def compare(workload: str, ours: dict[str, Any], theirs: dict[str, Any]) -> None
         if not math.isclose(ours["sums"][name], total, rel_tol=1e-9):
             sys.exit(f"{workload}: {name} sums to {ours['sums'][name]}, and in pandas to {total}")
     for name, side in (("Podium", ours), ("pandas", theirs)):
-        print(f"| {workload} | {name} | {side['join']:.2f} | {side['read'] + side['join']:.2f} | {side['mebibytes']:.0f} |")
+        whole = side["read"] + side["join"]
+        print(f"| {workload} | {name} | {side['join']:.2f} | {whole:.2f} | {side['mebibytes']:.0f} |")
 
 
 def main() -> None:
