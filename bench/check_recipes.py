@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from real_sets import row
 
 Lines = dict[str, "pd.Series[Any]"]
@@ -54,7 +55,9 @@ def free_lines(d: pd.DataFrame) -> Lines:
             lambda x, name=name: x.shift().rolling(7, min_periods=1).agg(name)
         )
     # pandas' running sums leave a little spread among equal numbers, which a square root would magnify.
-    lines["rolling_std(x, 7, by=a, time=t) ^ 2"] = timed.x.transform(lambda x: x.shift().rolling(7, min_periods=1).var())
+    lines["rolling_std(x, 7, by=a, time=t) ^ 2"] = timed.x.transform(
+        lambda x: x.shift().rolling(7, min_periods=1).var()
+    )
     return lines
 
 

@@ -87,11 +87,17 @@ func (g grouped) crossFit(groups *group.Groups, of sample, train []int32, smooth
 			return t
 		}
 		t.Unseen = g.tally(everyone, seen).Values[0]
-		for i, m := range momentsOf(groups, seen) {
+		counts := make([]float64, groups.Count)
+		for _, row := range rows {
+			if x := of.values.Float64[row]; x-x == 0 {
+				counts[groups.Of[row]]++
+			}
+		}
+		for i, count := range counts {
 			if math.IsNaN(t.Values[i]) {
 				t.Values[i] = t.Unseen
 			} else {
-				t.Values[i] = (float64(m.Count*t.Values[i]) + float64(smooth*t.Unseen)) / (m.Count + smooth)
+				t.Values[i] = (float64(count*t.Values[i]) + float64(smooth*t.Unseen)) / (count + smooth)
 			}
 		}
 		return t

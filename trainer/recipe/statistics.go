@@ -55,16 +55,11 @@ func (measured) read(e *evaluation, call *formula.Node, isOutcome bool) (sample,
 	return sample{values: formula.Numbers(values)}, err
 }
 
-func momentsOf(groups *group.Groups, of sample) []moments {
-	all := make([]moments, groups.Count)
-	for row, x := range of.values.Float64 {
-		all[groups.Of[row]] = all[groups.Of[row]].with(x)
-	}
-	return all
-}
-
 func (s measured) tally(groups *group.Groups, of sample) *tally {
-	t := &tally{Values: make([]float64, groups.Count), Moments: momentsOf(groups, of)}
+	t := &tally{Values: make([]float64, groups.Count), Moments: make([]moments, groups.Count)}
+	for row, x := range of.values.Float64 {
+		t.Moments[groups.Of[row]] = t.Moments[groups.Of[row]].with(x)
+	}
 	for i, m := range t.Moments {
 		t.Values[i] = s.measure(m)
 	}
