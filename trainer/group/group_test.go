@@ -86,7 +86,7 @@ func TestSummariesFollowTheOrderAndSkipMissingValues(t *testing.T) {
 	if got := members.Rows(0); !slices.Equal(got, []int32{3, 0, 5, 2}) {
 		t.Fatalf("a has the rows %v", got)
 	}
-	s := members.Summarize(numbers(big+4, 9, nan, big+1, 5, big+4, nan), append([]group.Window{{0, 0}, {0, 1}}, members.Whole()...))
+	s := members.Summarize(numbers(big+4, 9, nan, big+1, 5, big+4, nan), []group.Window{{0, 0}, {0, 1}, {0, 4}, {1, 1}, {2, 1}})
 	for name, pair := range map[string][2][]float64{
 		"count":    {s.Count, {0, 1, 3, 1, 0}},
 		"distinct": {s.Distinct, {0, 1, 2, 1, 0}},

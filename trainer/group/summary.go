@@ -10,10 +10,10 @@ import (
 	"podium/trainer/table"
 )
 
-// A Summary describes a column's values in each group or window. Missing values are skipped; where none is left,
-// Count, Sum and Distinct are 0 and the rest are NaN or -1. Sum, Mean, Spread, Min and Max mean nothing for levels.
+// A Summary describes a column's values in each window. Missing values are skipped; where none is left,
+// Count and Distinct are 0 and the rest are NaN or -1. Mean, Spread, Min and Max mean nothing for levels.
 type Summary struct {
-	Count, Distinct, Sum, Mean, Min, Max []float64
+	Count, Distinct, Mean, Min, Max []float64
 	// Spread is the sample standard deviation, which needs two values.
 	Spread []float64
 	// First and Last are the rows of the first and the last value.
@@ -23,26 +23,11 @@ type Summary struct {
 // A Window is the first Rows members of a group.
 type Window struct{ Group, Rows int32 }
 
-// Summarize describes a column in each group.
-func (g *Groups) Summarize(c *table.Column) Summary {
-	members := g.Members(nil)
-	return members.Summarize(c, members.Whole())
-}
-
-// Whole returns a window for all of each group.
-func (m Members) Whole() []Window {
-	windows := make([]Window, len(m.starts)-1)
-	for group := range windows {
-		windows[group] = Window{int32(group), m.starts[group+1] - m.starts[group]}
-	}
-	return windows
-}
-
 // Summarize describes a column in each window. A group's windows must be adjacent and growing: each goes on from the last.
 func (m Members) Summarize(c *table.Column, windows []Window) Summary {
 	n := len(windows)
 	s := Summary{First: memory.Make[int32](n), Last: memory.Make[int32](n)}
-	for _, values := range []*[]float64{&s.Count, &s.Distinct, &s.Sum, &s.Mean, &s.Min, &s.Max, &s.Spread} {
+	for _, values := range []*[]float64{&s.Count, &s.Distinct, &s.Mean, &s.Min, &s.Max, &s.Spread} {
 		*values = memory.Make[float64](n)
 	}
 	edges := m.blocks(windows)
@@ -142,7 +127,7 @@ func (t *tally) add(cells []float64, rows []int32) {
 
 func (t *tally) report(s *Summary, i int) {
 	count := float64(t.count)
-	s.Count[i], s.Distinct[i], s.Sum[i], s.Min[i], s.Max[i] = count, float64(t.distinct), t.sum, t.low, t.high
+	s.Count[i], s.Distinct[i], s.Min[i], s.Max[i] = count, float64(t.distinct), t.low, t.high
 	s.First[i], s.Last[i], s.Mean[i], s.Spread[i] = t.first, t.last, math.NaN(), math.NaN()
 	if t.count > 0 {
 		s.Mean[i] = t.sum / count
