@@ -22,8 +22,8 @@ type algorithmFlags struct {
 func (f *algorithmFlags) add(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.device, "device", "auto", deviceHelp)
-	flags.IntVar(&f.threads, "threads", 0, "threads to use (default: all)")
-	flags.StringVar(&f.out, "out", "", "the file to write (default: standard output)")
+	flags.IntVar(&f.threads, "threads", 0, "threads to use (default all)")
+	flags.StringVar(&f.out, "out", "", "the file to write (default standard output)")
 	flags.BoolVar(&f.asJSON, "json", false, "write JSON, with the time taken, instead of CSV")
 }
 

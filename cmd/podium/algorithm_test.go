@@ -57,7 +57,7 @@ func TestClusterAndRules(t *testing.T) {
 		{"cluster shops.csv --k 3 --columns town", "007,0,0\n900,0,0\n008,1,0\n"},
 		{"cluster shops.csv --k 5", "4 rows, which is too few for 5 clusters"},
 		{"cluster shops.csv --k 0", "from 1 to 10000"},
-		{"cluster shops.csv --k 2 --ignore twon", "twon"},
+		{"cluster shops.csv --k 2 --ignore city", "city"},
 		{"rules baskets.txt --support 0.5 --confidence 0.7", "{bread},,3,0.75,,\n{milk},,2,0.5,,\n\"{bread, milk}\",,2,0.5,,\n{milk},{bread},2,0.5,1,1.3333333333333333\n"},
 		{"rules baskets.txt --support 0.6 --json", `"baskets":4,"itemsets":[{"items":["bread"],"count":3,"support":0.75}],"rules":[]}`},
 		{"rules baskets.txt --support 5", "at most 1"},

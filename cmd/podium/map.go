@@ -60,7 +60,7 @@ func (m *mapping) work(command *cobra.Command, w *insight.Work) (err error) {
 func (m *mapping) writeCSV(w io.Writer) error {
 	records := [][]string{{"name", "x", "y"}}
 	for i, name := range m.distances.Names {
-		records = append(records, []string{name, table.FormatNumber(m.laid.X[i]), table.FormatNumber(m.laid.Y[i])})
+		records = append(records, []string{table.SpreadsheetText(name), table.FormatNumber(m.laid.X[i]), table.FormatNumber(m.laid.Y[i])})
 	}
 	return csv.NewWriter(w).WriteAll(records)
 }

@@ -39,7 +39,7 @@ func newRulesCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.Float64Var(&m.settings.Support, "support", 0, "the least share of the baskets that hold a set, such as 0.01")
 	flags.Float64Var(&m.settings.Confidence, "confidence", 0.5, "the least confidence of a rule")
-	flags.IntVar(&m.settings.MaxLength, "max-length", 0, "the most items in a set (default: any number)")
+	flags.IntVar(&m.settings.MaxLength, "max-length", 0, "the most items in a set (default any number)")
 	flags.BoolVar(&m.settings.SetsOnly, "sets-only", false, "find no rules")
 	m.add(command)
 	_ = command.MarkFlagRequired("support")

@@ -133,10 +133,10 @@ func marksOf(facets []*facet, all []int32, member []float64) []ClusterMark {
 			gap := max(inside-outside, 0)
 			rarity := gap / (inside + outside)
 			if f.words == nil {
-				return gap*rarity - leastMerit*float64(s.bounds())
+				return float64(gap*rarity) - float64(leastMerit*float64(s.bounds()))
 			}
 			// Long texts have more of every word, so a word must above all be rare elsewhere: "coffee", not "that".
-			return gap*math.Pow(rarity, 4) - leastMerit/5
+			return float64(gap*squared(squared(rarity))) - leastMerit/5
 		}), 1
 		if f.words != nil {
 			most = mostWordMarks

@@ -160,7 +160,7 @@ func sparseness(distances []float32) (logs tally) {
 	for squared := range slices.Chunk(distances, yardstick) {
 		for _, square := range squared[1 : yardstick-1] {
 			if square > 0 {
-				logs = logs.plus(tally{1, math.Log(float64(squared[yardstick-1]/square)) / 2})
+				logs = logs.plus(tally{1, float64(math.Log(float64(squared[yardstick-1]/square)) / 2)})
 			}
 		}
 	}

@@ -18,6 +18,8 @@ const (
 	mostSlices      = 8
 	mostConditions  = 3
 	leastSliceRows  = 12
+	// largestShare is a little over half, which either value of an even two-valued column must fit.
+	largestShare = 0.55
 	// Apriori combines the conditions that are most telling alone, and only so many from one column.
 	mostItems, mostItemsOfColumn, mostItemsOfText = 48, 6, 24
 	// boundCost, in squared standard errors, is about what the best of a few hundred bounds gains by chance.
@@ -50,36 +52,47 @@ func (w *Work) newHunt(subject Subject) (_ *hunt, places []int32) {
 	return &hunt{Work: w, facets: subject.facets(w.Threads), finding: order[:half], confirming: order[half:]}, places
 }
 
-// run takes the best slice, sets its rows aside and looks again, so that no slice merely restates an earlier one.
+// run takes the best slice, takes away what it explains and looks again. So no slice merely restates an earlier one,
+// and a worse one inside it can still be found.
 // bar gives the mean that a slice must pass, from that of the other rows.
 func (h *hunt) run(ctx context.Context, values []float64, bar func(rest float64) float64) (caught []catch, _ error) {
 	if len(h.finding) < 2*leastSliceRows {
 		return nil, nil
 	}
 	values = tame(values)
-	finding, confirming := h.finding, h.confirming
+	finding := h.finding
 	for misses := 0; len(caught) < mostSlices && misses < mostMisses; {
 		spans, err := h.newRound(finding, values, bar).best(ctx)
 		if spans == nil {
 			return caught, err
 		}
-		_, finding = meeting(finding, spans)
-		inside, outside := meeting(confirming, spans)
+		foundOn, others := meeting(finding, spans)
+		inside, outside := meeting(h.confirming, spans)
 		if z := confirm(neighbors.Pick(values, inside), neighbors.Pick(values, outside), bar); z >= confirmingZ {
-			caught, confirming = append(caught, catch{spans, z}), outside
+			caught = append(caught, catch{spans, z})
+			level(values, foundOn, others)
+			level(values, inside, outside)
 		} else {
-			misses++
+			finding, misses = others, misses+1
 		}
 	}
 	return caught, nil
 }
 
-// tame pulls in the most extreme values, so that a few wild rows neither make a slice nor hide one.
+// level shifts the values inside a slice to the mean of those outside.
+func level(values []float64, inside, outside []int32) {
+	excess := tallyOf(inside, values).mean() - tallyOf(outside, values).mean()
+	for _, place := range inside {
+		values[place] -= excess
+	}
+}
+
+// tame returns a copy that pulls in the extremes, so that a few wild rows neither make a slice nor hide one.
 func tame(values []float64) []float64 {
 	sorted := slices.Sorted(slices.Values(values))
 	least, most := sorted[len(sorted)/200], sorted[len(sorted)-1-len(sorted)/200]
 	if least == most {
-		return values
+		return slices.Clone(values)
 	}
 	for i, value := range values {
 		sorted[i] = min(max(value, least), most)
@@ -133,11 +146,11 @@ func (r *round) contrast(t tally) float64 {
 // merit is above 0 for a slice that is worth its bounds.
 func (r *round) merit(t tally, bounds int) float64 {
 	rest := r.all.minus(t)
-	if t.rows > 2*rest.rows || t.mean() <= r.bar(rest.mean()) {
+	if t.rows > largestShare*r.all.rows || t.mean() <= r.bar(rest.mean()) {
 		return 0
 	}
 	share := (t.mean() - max(rest.mean(), 0)) / (t.mean() - rest.mean())
-	return r.contrast(t)*share*share - float64(boundCost*bounds)
+	return float64(r.contrast(t)*share*share) - float64(boundCost*bounds)
 }
 
 func boundsOf(spans []span) (bounds int) {
@@ -212,7 +225,9 @@ func (r *round) baskets(items []span) (_ *apriori.Baskets, weights []uint16, toS
 		}
 		baskets.Starts, weights = append(baskets.Starts, int32(len(baskets.Items))), append(weights, uint16(math.Round((values[i]-least)/step)))
 	}
-	return baskets, weights, func(set apriori.Set) float64 { return float64(set.Weight)*step + float64(set.Count)*least }
+	return baskets, weights, func(set apriori.Set) float64 {
+		return float64(float64(set.Weight)*step) + float64(float64(set.Count)*least)
+	}
 }
 
 // polish fits each condition again among the rows that meet the others, and drops one that does not earn its place.

@@ -63,11 +63,11 @@ func TestDuplicates(t *testing.T) {
 		rows[1], rows[2000], rows[2001], rows[2002] = rows[0], rows[40], rows[41], slices.Clone(rows[42])
 		rows[2002][1] += 1e-5
 		subject := func(rows [][]float64) Subject {
-			text := strings.Join(strings.Split("abcdefgh"[:dims], ""), ",") + ",y\n"
+			lines := []string{strings.Join(strings.Split("abcdefgh"[:dims], ""), ",") + ",y"}
 			for i, row := range rows {
-				text += fmt.Sprintf("%s,%d\n", strings.ReplaceAll(strings.Trim(fmt.Sprint(row), "[]"), " ", ","), i)
+				lines = append(lines, fmt.Sprintf("%s,%d", strings.ReplaceAll(strings.Trim(fmt.Sprint(row), "[]"), " ", ","), i))
 			}
-			s := subjectOf(text)
+			s := subjectOf(strings.Join(lines, "\n"))
 			s.Columns = s.Columns[:dims]
 			return s
 		}

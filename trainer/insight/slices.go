@@ -52,7 +52,7 @@ func (w *Work) Failures(ctx context.Context, subject Subject, losses Losses) (*F
 		inside, outside := meeting(h.confirming, one.spans)
 		failures.Slices = append(failures.Slices, h.describe(one, tallyOf(inside, loss).mean(), tallyOf(outside, loss).mean()))
 	}
-	failures.Slices = slices.DeleteFunc(failures.Slices, func(s Slice) bool { return s.Loss <= s.Against })
+	failures.Slices = slices.DeleteFunc(failures.Slices, func(s Slice) bool { return s.Loss < s.Against*leastRatio })
 	return failures, err
 }
 

@@ -96,6 +96,24 @@ func TestPlantedSlicesAreFound(t *testing.T) {
 	}
 }
 
+func TestASliceIsFoundInsideAnother(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	subject, all := customers(random, 12_000)
+	found := must(new(Work).Failures(t.Context(), subject, lossesOf(all, func(c customer) float64 {
+		loss := random.ExpFloat64()
+		if c.age > 37 {
+			loss += 3
+		}
+		if c.age > 43 && c.region == "D" {
+			loss += 2
+		}
+		return loss
+	})))
+	if got := strings.Join(read(found.Slices), "; "); got != "age > 37; age > 43, region = D" {
+		t.Errorf("found %q", got)
+	}
+}
+
 func TestNoiseHasNoSlices(t *testing.T) {
 	for seed := range uint64(24) {
 		random := rand.New(rand.NewPCG(seed, 2))
