@@ -29,11 +29,11 @@ var importFlags = []struct{ flag, field, usage string }{
 
 // importSettings take NAME=VALUE, and may be repeated.
 var importSettings = []struct{ flag, usage string }{
-	{"role", "`FILE=ROLE`: train, test, sample_submission, solution, labels, lookup, history, features, extra_rows or unused"},
-	{"key", "`FILE=A,B`: the columns that join a file, as TRAIN:FILE where their names differ"},
-	{"order", "`FILE=COLUMN` that orders a history; nothing after = takes the file's order"},
-	{"before", "`FILE=COLUMN` of train: a row only sees the history before it; nothing after = sets no limit"},
-	{"rename", "`TEST=TRAIN`: give a column of test the name that it has in train"},
+	{"role", "give a file a role, as `FILE=ROLE`: train, test, sample_submission, solution, labels, lookup, history, features, extra_rows or unused"},
+	{"key", "join a file by columns, as `FILE=A,B`; store_id:id pairs train's name with the file's"},
+	{"order", "order a history by one of its columns, as `FILE=COLUMN`; FILE= keeps the file's order"},
+	{"before", "let each row see only the history before a time in train, as `FILE=COLUMN`; FILE= sets no limit"},
+	{"rename", "give a column of test the name that it has in train, as `TEST=TRAIN`"},
 }
 
 func newImportCommand() *cobra.Command {
