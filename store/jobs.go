@@ -161,10 +161,16 @@ func (s *Store) changeJob(ctx context.Context, ticket Ticket, change func(*trans
 		}
 		return change(tx, job)
 	}
-	err := s.write(ctx, attempt)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	err := s.jobChanges.together(attempt)
 	if DiskFull(err) {
 		// The reserve has just been given up.
-		err = s.write(ctx, attempt)
+		err = s.jobChanges.together(attempt)
+	}
+	if err == nil {
+		s.changes.Raise()
 	}
 	return err
 }

@@ -38,6 +38,8 @@ type Store struct {
 	files           fileFolder
 	reserve         reserve
 	changes         Signal
+	// jobChanges lets the reports of many workers share a commit.
+	jobChanges *Tracker
 	// inDoubt is set from a commit that lost its connection, and so may yet take effect, until the next that succeeds.
 	inDoubt atomic.Bool
 	closers []func() error
@@ -56,6 +58,7 @@ func OpenOn(ctx context.Context, folder, database string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{Database: cmp.Or(database, filepath.Join(folder, sqliteFile))}
+	s.jobChanges = s.NewTracker()
 	if err := s.open(ctx, folder); err != nil {
 		return nil, errors.Join(fmt.Errorf("data folder %s: %w", folder, err), s.Close())
 	}
