@@ -243,7 +243,9 @@ func shop() form {
 	train, test, sample := "id,x,noise,colour,day,bought\n", "id,x,noise,colour,day\n", ""
 	for row := range trainRows + testRows {
 		x, colour := random.NormFloat64(), random.IntN(3)
-		cells := fmt.Sprintf("%04d,%.4f,%.4f,%s,%d", row, x, random.Float64(), []string{"red", "green", "blue"}[colour], row%trainRows/10)
+		// Test's days come before train's. After them, the competition would be a forecast.
+		day := (row+testRows)%(trainRows+testRows)/10 - testRows/10
+		cells := fmt.Sprintf("%04d,%.4f,%.4f,%s,%d", row, x, random.Float64(), []string{"red", "green", "blue"}[colour], day)
 		switch {
 		case row >= trainRows:
 			test, sample = test+cells+"\n", fmt.Sprintf("%04d,0.5\n", row)+sample
