@@ -63,7 +63,7 @@ func oneIf(condition bool) float64 {
 
 // finite makes an infinity missing, as after a division by zero.
 func finite(x float64) float64 {
-	if x-x != 0 {
+	if math.IsInf(x, 0) {
 		return math.NaN()
 	}
 	return x
