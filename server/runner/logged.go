@@ -70,7 +70,7 @@ func (j *job) readLogged(ctx context.Context, artifact api.Predicted, scored *ap
 	notices, err := read(setup.Outside{Path: path, Name: artifact.Name})
 	if err != nil {
 		scored.Misfit = err.Error()
-		return nil
+		return nil //nolint:nilerr // A file that does not fit is a finding, and no failure of the task.
 	}
 	what := map[string]string{store.OutOfFoldFile: "out-of-fold", store.TestFile: "test"}[artifact.Role]
 	scored.Log = append(scored.Log, fmt.Sprintf("Read the %s predictions from %s.", what, artifact.Name))

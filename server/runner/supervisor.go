@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -174,13 +175,15 @@ func (s *Supervisor) requeueSilent() error {
 // reviewDevices deals with the jobs whose device has no worker. Absences counts for how many rounds, by device.
 func (s *Supervisor) reviewDevices(absences map[string]int) error {
 	awaited, err := s.store.AwaitedDevices(s.ctx)
+	maps.DeleteFunc(absences, func(name string, _ int) bool { return !slices.Contains(awaited, name) })
 	for _, name := range awaited {
 		switch {
 		case s.Count(name) > 0:
 			delete(absences, name)
 		case isOwnGPU(name) && s.crew != nil:
-			_, problem := devices.Choose(s.ownDevices(), name)
-			err = errors.Join(err, s.failJobs(name, problem))
+			if _, problem := devices.Choose(s.ownDevices(), name); problem != nil {
+				err = errors.Join(err, s.failJobs(name, problem))
+			}
 		default:
 			if absences[name]++; absences[name] > silentRounds {
 				err = errors.Join(err, s.store.Strand(s.ctx, name))

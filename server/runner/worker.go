@@ -94,7 +94,7 @@ func (w *worker) serve(ctx context.Context, database string) error {
 		trouble := ""
 		switch {
 		case ctx.Err() != nil:
-			return nil
+			return ctx.Err()
 		case errors.As(err, new(refusal)):
 			return err
 		case err != nil:
