@@ -23,7 +23,7 @@ const sizes = ["500", "1500", "5000"];
 const runsToColorBy = 5;
 
 function RowFacts({ row, map }: { row: MapRow; map: RowMap }) {
-  const facts = map.columns.map((column, index) => [column, row.cells[index] || none]);
+  const facts = row.cells.map((cell, index) => [map.columns[index], cell || none]);
   if (!row.test) facts.push(["Target", row.target]);
   if (row.loss !== undefined) facts.push([map.loss, formatRough(row.loss)]);
   return (

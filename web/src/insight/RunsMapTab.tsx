@@ -176,7 +176,7 @@ export function RunsMapTab() {
       <div className="row">
         <DeviceSelect />
         {testRows > 0 && <Select aria-label="Predictions" value={on} options={optionsOf(bases)} onChange={setBasis} />}
-        {submissions.some((one) => one.public?.score != null) && (
+        {submissions.some((one) => one.public.score !== null) && (
           <Select aria-label="Colour" value={score} options={optionsOf<string>(scores)} onChange={setScore} />
         )}
       </div>

@@ -23,7 +23,7 @@ export function entriesOf(map: PredictionMap, runs: Run[], submissions: Submissi
   return map.points.flatMap(({ x, y, run: runId, submission: submissionId }, key): Entry[] => {
     const run = runs.find(({ id }) => id === runId);
     const sent = submissions.filter((one) => (run ? one.run_id === run.id : one.id === submissionId));
-    const [score = null] = sent.flatMap((one) => one.public?.score ?? []);
+    const [score = null] = sent.flatMap((one) => one.public.score ?? []);
     const shared = { key, x, y, submitted: sent.length > 0, public: score };
     if (run) return [{ ...shared, run, label: `#${run.id}`, name: `#${run.id} ${runName(run)}`, cv: run.score }];
     return sent.map((one) => ({ ...shared, label: `S${one.id}`, name: `Submission ${titleOf(one)}`, cv: null }));
