@@ -34,7 +34,7 @@ func (s *server) adjustRun(ctx context.Context, input *withBody[api.NewAdjustmen
 	if _, err := recipe.NewAdjustment(input.Body.Formula, outline.Kinds); err != nil {
 		return nil, invalid("%w", err)
 	}
-	name := cmp.Or(input.Body.Name, fmt.Sprintf("#%d as %.70s", source.ID, strings.Join(strings.Fields(input.Body.Formula), " ")))
+	name := cmp.Or(input.Body.Name, fmt.Sprintf("Run %d as %.70s", source.ID, strings.Join(strings.Fields(input.Body.Formula), " ")))
 	run, err := runTemplate(c, api.NewRuns{Name: name, FoldScheme: source.FoldScheme.Name})
 	if err != nil {
 		return nil, err

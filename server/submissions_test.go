@@ -136,7 +136,7 @@ func TestStudiesTellTheGoodSubmissionsAndTheDrift(t *testing.T) {
 	if slices.Contains(shake.Recommended, 1) || shake.PublicRows != 15 || shake.PrivateRows != 35 {
 		t.Errorf("the shake-up is %+v", shake)
 	}
-	// Test's days all come after train's.
+	// Test's days all come before train's.
 	if drift := call[api.TaskOf[leaderboard.Drift]](s, "POST /competitions/1/adversarial-validation?wait=100", nil).Result; drift.AUC < 0.99 || drift.Columns[0].Column != "day" {
 		t.Errorf("the drift is %+v", drift)
 	}
