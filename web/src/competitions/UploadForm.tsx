@@ -33,7 +33,11 @@ export function UploadForm() {
           );
         }}
       >
-        <DropZone title="Drop train, test and the other files, or Kaggle's zip" disabled={upload.isPending} onFiles={add}>
+        <DropZone
+          title="Drop train, test and the other files, or Kaggle's zip"
+          disabled={upload.isPending}
+          onFiles={add}
+        >
           CSV (plain, gzip or zip) or Parquet. Labels and side tables are joined. With just a name, the files can come
           later.
         </DropZone>
