@@ -24,8 +24,8 @@ export const useSignOut = () => useMutation({ mutationFn: () => callSession({ me
 async function signIn(token: string) {
   // A header takes no other characters, and no token has any.
   const headers = { Authorization: `Bearer ${token.trim().replace(/[^!-~]/g, "?")}` };
-  await callSession({ method: "POST", headers }).catch((error: Error) => {
-    throw isRefusedToken(error) ? new Error("That is not this server's token.") : error;
+  await callSession({ method: "POST", headers }).catch((error: unknown) => {
+    throw isRefusedToken(error as Error) ? new Error("That is not this server's token.") : error;
   });
 }
 
