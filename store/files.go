@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -115,35 +116,48 @@ func syncFolder(path string) error {
 // Sweep deletes the files that a crash left without a record.
 func (s *Store) Sweep(ctx context.Context) error {
 	entries, err := os.ReadDir(s.files.kept)
-	for _, entry := range entries {
+	for some := range slices.Chunk(entries, filesAtOnce) {
 		if ctx.Err() != nil {
 			break
 		}
-		s.collect([]string{entry.Name()})
+		var hashes []string
+		for _, entry := range some {
+			hashes = append(hashes, entry.Name())
+		}
+		s.collect(hashes)
 	}
 	return err
 }
 
+// filesAtOnce bounds the files that one query looks for, and so how long storing a file can be held up.
+const filesAtOnce = 100
+
 // collect deletes those of some files that no record names and no batch holds. A failure only costs
 // disk space until the next Sweep.
 func (s *Store) collect(hashes []string) {
-	for _, hash := range hashes {
-		if err := s.deleteIfUnnamed(hash); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			slog.Warn("could not delete an unused file", "hash", hash, "error", err)
+	for some := range slices.Chunk(slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return hash == "" }), filesAtOnce) {
+		if err := s.deleteUnnamed(some); err != nil {
+			slog.Warn("could not delete unused files", "error", err)
 		}
 	}
 }
 
-func (s *Store) deleteIfUnnamed(hash string) error {
+func (s *Store) deleteUnnamed(hashes []string) (err error) {
 	s.files.mutex.Lock()
 	defer s.files.mutex.Unlock()
-	if hash == "" || s.files.held[hash] > 0 || s.inDoubt.Load() {
+	if s.inDoubt.Load() {
 		return nil
 	}
-	var named bool
-	err := s.readers.Raw("SELECT EXISTS (SELECT 1 FROM ("+namedFiles+") AS named WHERE hash = ?)", hash).Scan(&named).Error
-	if err != nil || named {
+	var named []string
+	if err := s.readers.Raw("SELECT hash FROM ("+namedFiles+") AS named WHERE hash IN ?", hashes).Scan(&named).Error; err != nil {
 		return err
 	}
-	return os.Remove(s.Path(hash))
+	for _, hash := range hashes {
+		if s.files.held[hash] == 0 && !slices.Contains(named, hash) {
+			if failure := os.Remove(s.Path(hash)); !errors.Is(failure, fs.ErrNotExist) {
+				err = errors.Join(err, failure)
+			}
+		}
+	}
+	return err
 }

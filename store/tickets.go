@@ -38,9 +38,9 @@ func (q *TicketQueue) Take(ctx context.Context, devices []string, work func(Tick
 	for _, device := range devices {
 		for kind, atOnce := range map[JobKind]int{FoldJob: 1, AssembleJob: 1, ExplainJob: 1, BlendJob: 1, TaskJob: 2} {
 			// New tickets are announced, so that polling only makes up for a lost announcement.
-			config := river.QueueConfig{MaxWorkers: atOnce, FetchPollInterval: 5 * time.Second}
+			config := river.QueueConfig{MaxWorkers: atOnce, FetchPollInterval: 10 * time.Second}
 			if kind == FoldJob {
-				config.FetchPollInterval = time.Second
+				config.FetchPollInterval = 2 * time.Second
 			}
 			queues[queueName(device, kind)] = config
 		}
