@@ -48,9 +48,12 @@ func newFeaturesCommand() *cobra.Command {
 			return err
 		case *asJSON:
 			return printJSON(command, found)
+		case len(found.Features) == 0:
+			command.PrintErrf("None of %d candidates gains on folds that did not choose it, so the recipe is empty.\n", found.Tried)
+		default:
+			command.PrintErrf("Kept %d of %d candidates. On folds that did not choose them, %s goes from %.6g to %.6g.\n",
+				len(found.Features), found.Tried, found.Metric, found.Before, found.After)
 		}
-		command.PrintErrf("Kept %d of %d candidates. On folds that did not choose them, %s goes from %.6g to %.6g.\n",
-			len(found.Features), found.Tried, found.Metric, found.Before, found.After)
 		return writeResult(command, *out, func(w io.Writer) error {
 			_, err := io.WriteString(w, found.Recipe)
 			return err

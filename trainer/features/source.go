@@ -89,23 +89,10 @@ func (s *Source) numbers(field Field) numbers {
 	}
 	return s.owner(field).derived.get(field, func() numbers {
 		if holdsStrings(field.Kind) {
-			return numbers{double: mapLevels(column, math.NaN(), stringMeasures[field.View])}
+			return numbers{double: table.MapLevels(column, math.NaN(), stringMeasures[field.View])}
 		}
 		return numbers{single: mapDates(column, dateParts[field.View])}
 	})
-}
-
-func mapLevels[T any](column *table.Column, missing T, convert func(string) T) []T {
-	byCode := make([]T, 1, 1+len(column.Levels))
-	byCode[0] = missing
-	for _, level := range column.Levels {
-		byCode = append(byCode, convert(level))
-	}
-	values := make([]T, len(column.Codes))
-	for row, code := range column.Codes {
-		values[row] = byCode[code+1]
-	}
-	return values
 }
 
 func mapDates(column *table.Column, part func(time.Time) int) []float32 {
@@ -129,7 +116,7 @@ func (s *Source) keys(field Field) []uint64 {
 		missing := kernels.Hash(salt)
 		if !field.isNumber() {
 			part := stringParts[field.View]
-			return mapLevels(s.column(field.Column), missing, func(level string) uint64 {
+			return table.MapLevels(s.column(field.Column), missing, func(level string) uint64 {
 				return kernels.Hash(salt, xxhash.Sum64String(part(level)))
 			})
 		}

@@ -71,16 +71,7 @@ func finite(x float64) float64 {
 
 // byLevel works out a number once for each category.
 func byLevel(value *table.Column, convert func(string) float64) []float64 {
-	value = value.Categories()
-	byCode := append(make([]float64, 0, len(value.Levels)+1), math.NaN())
-	for _, level := range value.Levels {
-		byCode = append(byCode, convert(level))
-	}
-	numbers := make([]float64, len(value.Codes))
-	for row, code := range value.Codes {
-		numbers[row] = byCode[code+1]
-	}
-	return numbers
+	return table.MapLevels(value.Categories(), math.NaN(), convert)
 }
 
 // categories makes a value from codes into spellings, which may repeat. An empty spelling is missing.

@@ -169,3 +169,17 @@ func formatDate(seconds float64) string {
 
 // SecondsPerDay converts a Date column's values to days.
 const SecondsPerDay = 24 * 60 * 60
+
+// MapLevels gives each row of a column of strings a value, which it works out once for each level.
+func MapLevels[T any](column *Column, missing T, convert func(string) T) []T {
+	byCode := make([]T, 1, 1+len(column.Levels))
+	byCode[0] = missing
+	for _, level := range column.Levels {
+		byCode = append(byCode, convert(level))
+	}
+	values := make([]T, len(column.Codes))
+	for row, code := range column.Codes {
+		values[row] = byCode[code+1]
+	}
+	return values
+}
