@@ -57,8 +57,11 @@ def mlflow_server(folder: str) -> Iterator[Server]:
 def memory(pid: int) -> float:
     """Adds up the proportional set size of a process and its descendants, in MiB."""
     folder = Path("/proc", str(pid))
-    own = int((folder / "smaps_rollup").read_text().split("\nPss:")[1].split()[0]) / 1024
-    children = [int(child) for listed in folder.glob("task/*/children") for child in listed.read_text().split()]
+    try:
+        own = int((folder / "smaps_rollup").read_text().split("\nPss:")[1].split()[0]) / 1024
+        children = [int(child) for listed in folder.glob("task/*/children") for child in listed.read_text().split()]
+    except (FileNotFoundError, ProcessLookupError):  # MLflow has short-lived processes
+        return 0
     return own + sum(map(memory, children))
 
 
