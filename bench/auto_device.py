@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 
 import workloads
-from trainers import Job, add_podium_option, podium_command
+from program import add_podium_option
+from trainers import Job, podium_command
 
 
 def seconds(command: list[str], device: str, tries: int, limit: float | None = None) -> tuple[float, str]:

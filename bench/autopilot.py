@@ -10,19 +10,17 @@ the wall time of each command, and its submission's loss on test over the best p
 
 import json
 import os
-import re
 import subprocess
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
 from statistics import geometric_mean
 
+from program import serve
 from real_sets import best_loss, new_parser, read_peers, row, task_flags
 
 CORES_PER_SET = 2
@@ -32,20 +30,6 @@ CORES_PER_SET = 2
 class Outcome:
     seconds: float
     loss: float
-
-
-@contextmanager
-def serve(podium: list[str], data: Path) -> Iterator[str]:
-    """Runs a server, and yields its address."""
-    command = [*podium, "serve", f"--data={data}", "--listen=127.0.0.1:0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = server.stdout and re.search(r"http://[\d.:]+\d", server.stdout.readline())
-            if not address:
-                raise RuntimeError("the server did not start")
-            yield address[0]
-        finally:
-            server.terminate()
 
 
 def measure(podium: list[str], folder: Path, minutes: float, logs: Path | None) -> tuple[Outcome, Outcome]:
@@ -58,7 +42,7 @@ def measure(podium: list[str], folder: Path, minutes: float, logs: Path | None) 
         log.write_text("")
 
         def call(*arguments: object) -> tuple[str, float]:
-            start, environment = time.monotonic(), os.environ | {"PODIUM_SERVER": server}
+            start, environment = time.monotonic(), os.environ | {"PODIUM_SERVER": server.url}
             with log.open("a") as errors:
                 command = [*podium, *map(str, arguments)]
                 done = subprocess.run(command, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment)
@@ -73,7 +57,7 @@ def measure(podium: list[str], folder: Path, minutes: float, logs: Path | None) 
         _, seconds = call("autopilot", "set", "--device=cpu", f"--minutes={minutes}", f"--out={out}")
         autopilot = Outcome(seconds, loss())
         run, seconds = call("run", "set", "--device=cpu", "--wait", "--json")
-        urllib.request.urlretrieve(f"{server}/api/v1/runs/{json.loads(run)['id']}/files/submission", out)
+        urllib.request.urlretrieve(f"{server.url}/api/v1/runs/{json.loads(run)['id']}/files/submission", out)
         return autopilot, Outcome(seconds, loss())
 
 
@@ -101,7 +85,7 @@ def main() -> None:
     def measure_pinned(name: str) -> tuple[Outcome, Outcome]:
         own = free.get()
         try:
-            podium = ["taskset", "--cpu-list", ",".join(map(str, own)), str(args.podium.resolve())]
+            podium = ["taskset", "--cpu-list", ",".join(map(str, own)), str(args.podium)]
             return measure(podium, args.data_dir / name, args.minutes, args.logs)
         finally:
             free.put(own)

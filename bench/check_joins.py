@@ -20,8 +20,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-import served
 from pandas_joins import aggregate
+from program import add_podium_option, serve
 
 
 @dataclass
@@ -115,9 +115,9 @@ def check(take_apart: Callable[[pd.DataFrame], Layout], data: Path, program: Pat
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data_dir", type=Path)
-    parser.add_argument("--podium", type=Path, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
+    add_podium_option(parser)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as data, served.podium(arguments.podium, Path(data)) as server:
+    with tempfile.TemporaryDirectory() as data, serve([arguments.podium], Path(data)) as server:
         for take_apart in (house_prices, spaceship_titanic, flights, bike_sharing):
             check(take_apart, arguments.data_dir, arguments.podium, server.url)
 

@@ -20,6 +20,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from program import add_podium_option
 from real_sets import row
 
 Lines = dict[str, "pd.Series[Any]"]
@@ -101,9 +102,9 @@ def load(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     return renamed(train, 0).assign(y=y), renamed(test, 0.5)
 
 
-def differing(podium: str, scratch: Path, lines: Lines, *flags: str) -> list[str]:
+def differing(podium: Path, scratch: Path, lines: Lines, *flags: str) -> list[str]:
     (scratch / "recipe").write_text("".join(f"c{i} = {text}\n" for i, text in enumerate(lines)))
-    command = [podium, "recipe", str(scratch / "recipe"), str(scratch / "train.csv"), "--target=y", *flags]
+    command = [str(podium), "recipe", str(scratch / "recipe"), str(scratch / "train.csv"), "--target=y", *flags]
     made = pd.read_csv(io.BytesIO(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
     wrong = []
     for (text, unsorted), name in zip(lines.items(), made, strict=True):
@@ -121,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--sets", help="names with commas between (default all)")
-    parser.add_argument("--podium", default=str(Path(__file__).resolve().parents[1] / "bin" / "podium"))
+    add_podium_option(parser)
     args = parser.parse_args()
     names = args.sets.split(",") if args.sets else sorted(p.parent.name for p in args.data_dir.glob("*/task.json"))
     row("set", "rows", "lines", "differing")

@@ -19,11 +19,11 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from autopilot import serve
+from program import add_podium_option, serve
 from real_sets import row, task_flags
 
 
-def measure(podium: str, folder: Path, scratch: Path, server: str) -> None:
+def measure(podium: Path, folder: Path, scratch: Path, server: str) -> None:
     name, task = folder.name, json.loads((folder / "task.json").read_text())
     scratch.mkdir()
 
@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--sets", help="names with commas between (default all)")
     parser.add_argument("--jobs", type=int, default=1, help="how many sets to work on at once")
-    parser.add_argument("--podium", default=str(Path(__file__).resolve().parents[1] / "bin" / "podium"))
+    add_podium_option(parser)
     args = parser.parse_args()
     names = args.sets.split(",") if args.sets else sorted(p.parent.name for p in args.data_dir.glob("*/task.json"))
     row("set", "seconds", "candidates", "kept", "estimated", "private loss", "with the recipe", "change")
@@ -75,7 +75,7 @@ def main() -> None:
         serve([args.podium], Path(scratch, ".data")) as server,
         ThreadPoolExecutor(args.jobs) as pool,
     ):
-        list(pool.map(lambda name: measure(args.podium, args.data_dir / name, Path(scratch, name), server), names))
+        list(pool.map(lambda name: measure(args.podium, args.data_dir / name, Path(scratch, name), server.url), names))
 
 
 if __name__ == "__main__":

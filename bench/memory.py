@@ -14,7 +14,8 @@ from typing import IO
 import numpy as np
 
 import workloads
-from trainers import PEERS, Job, add_podium_option, podium_command
+from program import add_podium_option
+from trainers import PEERS, Job, podium_command
 
 TREES = 10
 

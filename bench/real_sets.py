@@ -5,6 +5,8 @@ import csv
 from pathlib import Path
 from typing import Any
 
+from program import add_podium_option
+
 PEERS = ("catboost", "lightgbm", "xgboost")
 
 
@@ -12,7 +14,7 @@ def new_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("peers", type=Path, help="the table that peer_quality.py printed")
-    parser.add_argument("--podium", type=Path, default=Path(__file__).resolve().parents[1] / "bin" / "podium")
+    add_podium_option(parser)
     return parser
 
 

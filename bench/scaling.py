@@ -13,7 +13,8 @@ from pathlib import Path
 
 import workloads
 from memory import peak_mebibytes
-from trainers import Job, add_podium_option, podium_command, training_seconds
+from program import add_podium_option
+from trainers import Job, podium_command, training_seconds
 
 CASES = {"base": (1, 1, 1), "rows": (10, 1, 1), "columns": (1, 10, 1), "trees": (1, 1, 10)}
 

@@ -17,7 +17,8 @@ import numpy as np
 from sklearn.metrics import log_loss
 
 import workloads
-from trainers import PEERS, Job, add_podium_option, run_podium, training_seconds
+from program import add_podium_option
+from trainers import PEERS, Job, run_podium, training_seconds
 
 
 @dataclass

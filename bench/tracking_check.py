@@ -38,7 +38,8 @@ from mlflow.entities import Metric, Param, Run, RunTag, ViewType
 from mlflow.exceptions import MlflowException
 from sklearn.linear_model import LogisticRegression
 
-from served import expect, podium
+from program import serve
+from tracking_rest import expect
 
 X = np.random.default_rng(0).normal(size=(200, 4))
 Y = (X[:, 0] + X[:, 1] > 0).astype(int)
@@ -289,7 +290,7 @@ def main() -> int:
     parser.add_argument("podium", type=Path)
     program = parser.parse_args().podium.resolve()
     logging.getLogger("mlflow").setLevel(logging.CRITICAL)
-    with tempfile.TemporaryDirectory() as folder, podium(program, Path(folder, "data")) as server:
+    with tempfile.TemporaryDirectory() as folder, serve([program], Path(folder, "data")) as server:
         mlflow.set_tracking_uri(server.url)
         passed = [passes(one, MlflowClient(), mlflow.set_experiment(one.__name__).experiment_id) for one in CHECKS]
         passed.append(passes(documented_example, program, Path(folder)))

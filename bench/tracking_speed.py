@@ -20,7 +20,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from served import NOW, Client, Json, Server, expect, podium, point
+from program import Server, serve
+from tracking_rest import NOW, Client, Json, expect, point
 
 CALLS, POINTS, BATCH, RUNS, PARAMS, METRICS = 1000, 10_000, 1000, 1000, 20, 10
 
@@ -135,7 +136,7 @@ def main() -> None:
     parser.add_argument("podium", type=Path)
     program = parser.parse_args().podium.resolve()
     with tempfile.TemporaryDirectory() as folder:
-        with podium(program, Path(folder, "podium")) as server:
+        with serve([program], Path(folder, "podium")) as server:
             ours, our_memory = measure(server)
         with mlflow_server(folder) as server:
             theirs, their_memory = measure(server)

@@ -13,7 +13,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from served import Client, expect, podium, point
+from program import serve
+from tracking_rest import Client, expect, point
 
 ENDLESS = {"iterations": 1_000_000, "early_stopping_rounds": 0, "learning_rate": 0.001}
 
@@ -40,7 +41,7 @@ def main() -> None:
     options = parser.parse_args()
     program, killed = options.podium.resolve(), threading.Event()
     with tempfile.TemporaryDirectory() as folder:
-        with podium(program, Path(folder)) as server, ThreadPoolExecutor(options.clients) as pool:
+        with serve([program], Path(folder)) as server, ThreadPoolExecutor(options.clients) as pool:
             client = Client(server.url)
             competition = client.send("POST", "/api/v1/competitions/sample")["id"]
             (trained,) = client.send("POST", f"/api/v1/competitions/{competition}/runs", {"params": ENDLESS})
@@ -55,7 +56,7 @@ def main() -> None:
                 killed.set()
                 server.process.kill()
             counts, waits = zip(*(one.result() for one in logging), strict=True)
-        with podium(program, Path(folder)) as server:
+        with serve([program], Path(folder)) as server:
             client = Client(server.url)
             for run, count in zip(runs, counts, strict=True):
                 kept = [(one["step"], one["value"]) for one in client.history(run)]

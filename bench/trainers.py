@@ -4,7 +4,6 @@ All use learning rate 0.1, L2 3, every row and column, and one Newton step a lea
 own tree shape, and Podium is run once for each shape.
 """
 
-import argparse
 import json
 import os
 import subprocess
@@ -100,11 +99,6 @@ PEERS: dict[str, tuple[str, Callable[[Floats, Floats, Job], Predict]]] = {
     "lightgbm": ("leafwise", fit_lightgbm),
     "lightgbm-quantized": ("leafwise", lambda x, y, job: fit_lightgbm(x, y, job, quantized=True)),
 }
-
-
-def add_podium_option(parser: argparse.ArgumentParser) -> None:
-    built = Path(__file__).resolve().parents[1] / "bin" / "podium"
-    parser.add_argument("--podium", type=lambda path: Path(path).resolve(), default=built)
 
 
 def training_seconds(phases: dict[str, float]) -> float:

@@ -68,18 +68,17 @@ func (f *fit) searchesInTurn() bool {
 
 func (f *fit) divideAhead() {
 	likely := f.promises[:0]
-	consider := func(n *node, least float32) {
+	var consider func(n *node, least float32)
+	consider = func(n *node, least float32) {
 		if least = min(least, n.gain); least > 0 && f.rules.TrueGain(least) > f.weakest[f.output] {
 			likely = append(likely, promise{n, least})
+			for side := range n.children {
+				consider(&n.children[side], least)
+			}
 		}
 	}
 	for _, leaf := range f.leaves {
 		consider(leaf, leaf.gain)
-	}
-	for i := 0; i < len(likely); i++ {
-		for side := range likely[i].children {
-			consider(&likely[i].children[side], likely[i].least)
-		}
 	}
 
 	// Most of the splits that are left will go to nodes that do not exist yet.

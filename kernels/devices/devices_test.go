@@ -27,7 +27,7 @@ func listing(version, problem string) string {
 
 func TestAGPUThatCannotBeUsedSaysWhy(t *testing.T) {
 	for script, want := range map[string]string{
-		"": "run scripts/build",
+		"": "from scripts/build",
 		"echo 'error while loading shared libraries: libcuda.so.1' >&2; exit 127": "no NVIDIA driver",
 		"echo 'Error in initialization, for details on: NoDevice'; exit 1":        "offers no GPU (NoDevice)",
 		listing("0.0.0", ""):                      "is version 0.0.0",

@@ -1,15 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
-import { startPodium } from "./podium";
+import { expect, test } from "vitest";
+import { openDashboard } from "./dashboard";
 
 test("a server with a token is opened by signing in, and closed by signing out", async () => {
-  const podium = await startPodium(undefined, ["--require-token"]);
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url });
+  const { podium, page } = await openDashboard({ flags: ["--require-token"] });
   const title = () => expect.poll(() => page.title());
   async function signIn(token: string) {
     await page.getByLabel("Token").fill(token);

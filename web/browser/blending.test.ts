@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
+import { expect, test } from "vitest";
 import { customer, files, testIds } from "./competition";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 const predictions = (name: string, ids: string[], sharpness: number) => {
   const lines = ids.map((id) => `${id},${1 / (1 + Math.exp(sharpness * (customer(Number(id)).usage - 45)))}\n`);
@@ -10,16 +9,7 @@ const predictions = (name: string, ids: string[], sharpness: number) => {
 };
 
 test("runs from elsewhere are blended, marked, filtered and exported", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url, viewport: { width: 1440, height: 900 } });
-  const crashes: string[] = [];
-  page.on("pageerror", (error) => crashes.push(error.message));
-  const button = (name: string) => page.getByRole("button", { name, exact: true });
-  const link = (name: string) => page.getByRole("link", { name, exact: true });
-  const main = () => expect.poll(() => page.getByRole("main").innerText());
+  const { podium, page, button, link, main } = await openDashboard();
   async function download(click: Promise<void>) {
     const [file] = await Promise.all([page.waitForEvent("download"), click]);
     return (await readFile(await file.path(), "utf8")).trimEnd().split("\n");
@@ -78,5 +68,4 @@ test("runs from elsewhere are blended, marked, filtered and exported", async () 
   await fetch(`${podium.url}/api/v1/runs/1`, { method: "DELETE" });
   await page.goto("/competitions/1/runs/3/explain");
   await main().toContain("#1 soft.csv (deleted)");
-  expect(crashes).toEqual([]);
 });

@@ -1,7 +1,6 @@
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
+import { expect, test } from "vitest";
 import { csv, customer } from "./competition";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 const rowsFrom = (first: number, count: number, cells: (row: number) => unknown[]) =>
   Array.from({ length: count }, (_, index) => cells(first + index));
@@ -17,14 +16,7 @@ const files = [
 ];
 
 test("files that come after their competition are joined, and corrected on the Data page", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url, viewport: { width: 1440, height: 1700 } });
-  const crashes: Error[] = [];
-  page.on("pageerror", (error) => crashes.push(error));
-  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  const { page, button } = await openDashboard({ height: 1700 });
   const roleOf = (file: string) => expect.poll(() => page.getByLabel(`Role of ${file}`).inputValue());
   const rowOf = (text: string) =>
     expect.poll(() => page.getByRole("row").filter({ hasText: text }).first().innerText());
@@ -53,5 +45,4 @@ test("files that come after their competition are joined, and corrected on the D
   await page.getByLabel("Formula").fill("maximize mean(y * p)");
   await button("Use it").click();
   await page.getByText("Higher is better; averaged over the targets").waitFor();
-  expect(crashes).toEqual([]);
 });

@@ -3,18 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { Lab } from "../src/api/lab";
-import { launchChromium } from "./chromium";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 test("one click measures the devices, and the plots mark where a GPU wins", async () => {
   const cache = mkdtempSync(join(tmpdir(), "podium-cache-"));
   onTestFinished(() => rmSync(cache, { recursive: true }));
   vi.stubEnv("XDG_CACHE_HOME", cache);
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url });
+  const { page } = await openDashboard();
 
   await page.goto("/devices");
   await page.getByText("No measurements yet").waitFor();

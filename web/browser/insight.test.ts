@@ -1,7 +1,6 @@
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
+import { expect, test } from "vitest";
 import { csv, customer, markupColumn } from "./competition";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 const rows = Array.from({ length: 1200 }, (_, row) => row);
 const featureNames = ["usage", "tenure", markupColumn];
@@ -31,14 +30,7 @@ function predictions(sharpness: number, failsOn?: string) {
 }
 
 test("slices, clusters, maps and duplicates are found and shown", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url, viewport: { width: 1440, height: 900 } });
-  const crashes: string[] = [];
-  page.on("pageerror", (error) => crashes.push(error.message));
-  const link = (name: string) => page.getByRole("link", { name, exact: true });
+  const { podium, page, link } = await openDashboard();
   const card = (name: string) => expect.poll(() => page.getByRole("region", { name, exact: true }).innerText());
   async function post(path: string, parts: [string, ReturnType<typeof csv>][]) {
     const body = new FormData();
@@ -90,5 +82,4 @@ test("slices, clusters, maps and duplicates are found and shown", async () => {
   await link("Duplicates").click();
   await card("Exact duplicates").toMatch(/copy\s+7\s/);
   await card("Near-duplicates").toMatch(/near\s+8\s[^]*usage/);
-  expect(crashes).toEqual([]);
 });

@@ -1,14 +1,9 @@
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
+import { expect, test } from "vitest";
 import { files } from "./competition";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 test("the queue is paused, reordered, cancelled and retried", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url });
+  const { podium, page } = await openDashboard();
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   const card = (name: string) => expect.poll(() => page.getByRole("region", { name }).innerText());
 

@@ -1,19 +1,9 @@
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
+import { expect, test } from "vitest";
 import { customer, files, markupColumn } from "./competition";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 test("a recipe is written, previewed, saved and run, and the run's columns are ranked", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url, viewport: { width: 1440, height: 900 } });
-  const crashes: string[] = [];
-  page.on("pageerror", (error) => crashes.push(error.message));
-  const button = (name: string) => page.getByRole("button", { name, exact: true });
-  const link = (name: string) => page.getByRole("link", { name, exact: true });
-  const main = () => expect.poll(() => page.getByRole("main").innerText());
+  const { podium, page, button, link, main } = await openDashboard();
   const editor = page.getByRole("textbox", { name: "Recipe" });
 
   const form = new FormData();
@@ -56,5 +46,4 @@ test("a recipe is written, previewed, saved and run, and the run's columns are r
   await page.goto("/competitions/1/recipes/search");
   await button("Search").click();
   await main().toMatch(/None of \d+ candidates was kept/);
-  expect(crashes).toEqual([]);
 });

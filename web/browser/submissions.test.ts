@@ -1,8 +1,7 @@
 import type { Locator } from "playwright-core";
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
+import { expect, test } from "vitest";
 import { csv, customer, files, testIds } from "./competition";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 const textOf = (locator: Locator) => expect.poll(() => locator.innerText());
 
@@ -16,15 +15,7 @@ const byHand = testIds.map((id, row) => [id, 0.5 + (churned(id) === "yes" ? 1 : 
 const [publicLoss, privateLoss] = [(-Math.log(0.8)).toFixed(5), (-Math.log(0.6)).toFixed(5)];
 
 test("a competition goes from runs to final picks", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url, viewport: { width: 1440, height: 900 } });
-  const crashes: Error[] = [];
-  page.on("pageerror", (error) => crashes.push(error));
-
-  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  const { page, button } = await openDashboard();
   const tab = (name: string) =>
     page.getByRole("navigation", { name: "Submissions" }).getByRole("link", { name }).click();
   const region = (name: string) => page.getByRole("region", { name, exact: true });
@@ -86,5 +77,4 @@ test("a competition goes from runs to final picks", async () => {
   await row("hand.csv").waitFor();
   const picked = await Promise.all([1, 2, 3, 4].map((id) => page.getByLabel(`Final pick #${id}`).isChecked()));
   expect(picked).toEqual([false, true, true, false]);
-  expect(crashes).toEqual([]);
 });

@@ -1,20 +1,10 @@
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
-import { startPodium } from "./podium";
+import { expect, test } from "vitest";
+import { openDashboard } from "./dashboard";
 
 const script = "<script>localStorage.setItem('ran', 'yes')</script>";
 
 test("a logged run opens from the client's link, shows what was logged, and comes back from the trash", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url, viewport: { width: 1440, height: 900 } });
-  const crashes: string[] = [];
-  page.on("pageerror", (error) => crashes.push(error.message));
-  const button = (name: string) => page.getByRole("button", { name, exact: true });
-  const link = (name: string) => page.getByRole("link", { name, exact: true });
-  const main = () => expect.poll(() => page.getByRole("main").innerText());
+  const { podium, page, button, link, main } = await openDashboard();
   const call = (path: string, body: object) =>
     fetch(`${podium.url}/api/2.0/mlflow/${path}`, { method: "POST", body: JSON.stringify(body) });
 
@@ -62,5 +52,4 @@ test("a logged run opens from the client's link, shows what was logged, and come
   await button("Empty the trash").click();
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await main().toContain("The trash is empty");
-  expect(crashes).toEqual([]);
 });

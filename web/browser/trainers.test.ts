@@ -1,18 +1,9 @@
-import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium";
+import { test } from "vitest";
 import { files } from "./competition";
-import { startPodium } from "./podium";
+import { openDashboard } from "./dashboard";
 
 test("the form trains neighbours, and then trees that learn from them", async () => {
-  const podium = await startPodium();
-  onTestFinished(podium.stop);
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: podium.url, viewport: { width: 1440, height: 900 } });
-  const crashes: string[] = [];
-  page.on("pageerror", (error) => crashes.push(error.message));
-  const button = (name: string) => page.getByRole("button", { name, exact: true });
-  const main = () => expect.poll(() => page.getByRole("main").innerText());
+  const { podium, page, button, main } = await openDashboard();
 
   const form = new FormData();
   for (const { name, buffer } of files) form.append("files", new Blob([buffer]), name);
@@ -36,5 +27,4 @@ test("the form trains neighbours, and then trees that learn from them", async ()
   await button("Start 1 run").click();
   await page.getByRole("link", { name: "Bins and borders" }).click();
   await main().toContain("run_1");
-  expect(crashes).toEqual([]);
 });

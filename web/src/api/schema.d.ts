@@ -126,6 +126,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/competitions/{id}/duplicates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find duplicates */
+        post: operations["find-duplicates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/feature-search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Search for features */
+        post: operations["search-for-features"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/competitions/{id}/files": {
         parameters: {
             query?: never;
@@ -195,6 +229,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/competitions/{id}/map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Map runs and submissions */
+        post: operations["map-runs-and-submissions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/competitions/{id}/predictions": {
         parameters: {
             query?: never;
@@ -206,6 +257,75 @@ export interface paths {
         put?: never;
         /** Make a run of predictions from elsewhere */
         post: operations["make-a-run-of-predictions-from-elsewhere"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/recipe-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a recipe */
+        post: operations["check-a-recipe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/recipe-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Preview a recipe */
+        post: operations["preview-a-recipe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/recipes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List recipes */
+        get: operations["list-recipes"];
+        put?: never;
+        /** Save a recipe */
+        post: operations["save-a-recipe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/competitions/{id}/row-map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Map rows */
+        post: operations["map-rows"];
         delete?: never;
         options?: never;
         head?: never;
@@ -369,6 +489,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/competitions/{id}/tables/{part}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a table as runs read it, with all that is joined to it */
+        get: operations["download-a-table-as-runs-read-it,-with-all-that-is-joined-to-it"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/devices": {
         parameters: {
             query?: never;
@@ -398,6 +535,24 @@ export interface paths {
         post?: never;
         /** Delete a fold scheme */
         delete: operations["delete-a-fold-scheme"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/lab": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the devices' measurements */
+        get: operations["get-the-devices'-measurements"];
+        put?: never;
+        /** Measure every device */
+        post: operations["measure-every-device"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -454,6 +609,59 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the workers and the queue */
+        get: operations["get-the-workers-and-the-queue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Pause or resume the queue */
+        patch: operations["pause-or-resume-the-queue"];
+        trace?: never;
+    };
+    "/recipe-functions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List recipe functions */
+        get: operations["list-recipe-functions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/recipes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a recipe */
+        put: operations["change-a-recipe"];
+        post?: never;
+        /** Delete a recipe */
+        delete: operations["delete-a-recipe"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/runs": {
         parameters: {
             query?: never;
@@ -488,6 +696,40 @@ export interface paths {
         head?: never;
         /** Rename or mark a run */
         patch: operations["rename-or-mark-a-run"];
+        trace?: never;
+    };
+    "/runs/{id}/adjustments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Adjust the predictions of a run */
+        post: operations["adjust-the-predictions-of-a-run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the artifacts of a logged run */
+        get: operations["list-the-artifacts-of-a-logged-run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/runs/{id}/borders": {
@@ -541,6 +783,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/runs/{id}/clusters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Measure a run by cluster */
+        post: operations["measure-a-run-by-cluster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/contrast": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find where a run beats another */
+        post: operations["find-where-a-run-beats-another"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/runs/{id}/curves": {
         parameters: {
             query?: never;
@@ -552,6 +828,23 @@ export interface paths {
         get: operations["get-the-curves-of-a-run"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find where a run fails */
+        post: operations["find-where-a-run-fails"];
         delete?: never;
         options?: never;
         head?: never;
@@ -592,6 +885,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/runs/{id}/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End a logged run that its client has left open */
+        post: operations["end-a-logged-run-that-its-client-has-left-open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/runs/{id}/log": {
         parameters: {
             query?: never;
@@ -607,6 +917,91 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/logbook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the tags and relatives of a logged run */
+        get: operations["get-the-tags-and-relatives-of-a-logged-run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/logged-curve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a curve of a logged run */
+        get: operations["get-a-curve-of-a-logged-run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/permutation-importance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rank the columns of a run */
+        post: operations["rank-the-columns-of-a-run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry a run */
+        post: operations["retry-a-run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Reschedule a run */
+        patch: operations["reschedule-a-run"];
         trace?: never;
     };
     "/runs/{id}/shap": {
@@ -767,10 +1162,119 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/tasks/{id}/times": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the times of a task on each device */
+        get: operations["list-the-times-of-a-task-on-each-device"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the trash */
+        get: operations["list-the-trash"];
+        put?: never;
+        post?: never;
+        /** Empty the trash */
+        delete: operations["empty-the-trash"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/trash/{kind}/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete for good */
+        delete: operations["delete-for-good"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/trash/{kind}/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore from the trash */
+        post: operations["restore-from-the-trash"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Artifact: {
+            /** Format: int64 */
+            bytes: number;
+            /** @description SHA-256 of the content. */
+            hash: string;
+            image: boolean;
+            /** @description The name of the logged model that it belongs to, if any. */
+            model: string;
+            path: string;
+            /** @description The path on this server from which it downloads. */
+            url: string;
+        };
+        BacklogEntry: {
+            /** Format: int64 */
+            competition_id: number;
+            competition_name: string;
+            /** Format: date-time */
+            created_at: string;
+            device: string;
+            error: string;
+            /** Format: int64 */
+            finished_jobs: number;
+            /**
+             * Format: int64
+             * @description Its jobs so far. A run's refit and assembly are added after its folds.
+             */
+            jobs: number;
+            /** @description The run's kind, or the task's. */
+            kind: string;
+            name: string;
+            paused: boolean;
+            /** @enum {string} */
+            priority: "high" | "normal" | "low";
+            /** Format: int64 */
+            run_id?: number;
+            /** @enum {string} */
+            state: "queued" | "running" | "failed" | "cancelled";
+            /** Format: int64 */
+            task_id?: number;
+        };
         Best: {
             /** Format: int64 */
             run_id: number;
@@ -785,6 +1289,8 @@ export interface components {
              * @description The score of the final weights on the rows that they were fitted to. It flatters.
              */
             fitted_score: number | null;
+            /** @description What the method formula makes of its one member's predictions. */
+            formula?: string;
             /**
              * Format: double
              * @description What stacking adds to the weighted sum.
@@ -792,7 +1298,7 @@ export interface components {
             intercept: number;
             members: components["schemas"]["Member"][];
             /** @enum {string} */
-            method: "mean" | "rank_mean" | "hill_climbing" | "nelder_mead" | "stacking";
+            method: "mean" | "rank_mean" | "hill_climbing" | "nelder_mead" | "stacking" | "formula";
         };
         Board: {
             /** Format: double */
@@ -825,13 +1331,73 @@ export interface components {
             /** @description The first that has a run is the bootstrap's baseline. */
             submissions: number[];
         };
+        ClosenessBin: {
+            /** Format: int64 */
+            near: number;
+            /** Format: int64 */
+            rows: number;
+        };
+        Cluster: {
+            /** @description What most sets its rows apart from the others. */
+            marks: components["schemas"]["ClusterMark"][];
+            /** Format: int64 */
+            rows: number;
+        };
+        ClusterError: {
+            /** Format: double */
+            loss: number;
+            /** @description What most sets its rows apart from the others. */
+            marks: components["schemas"]["ClusterMark"][];
+            /** Format: int64 */
+            rows: number;
+            /** Format: double */
+            standard_error: number;
+        };
+        ClusterErrors: {
+            /** @description The largest first. */
+            clusters: components["schemas"]["ClusterError"][];
+            /** Format: int64 */
+            examined: number;
+            /** @description What is measured on each row. */
+            loss: string;
+            /**
+             * Format: double
+             * @description The mean loss on all examined rows.
+             */
+            mean: number;
+        };
+        ClusterMark: {
+            column: string;
+            /** Format: double */
+            inside: number;
+            /** Format: double */
+            outside: number;
+            test: string;
+        };
         Column: {
+            /** @description The file that it was joined from, if any. */
+            file?: string;
             /** @enum {string} */
             kind: "numeric" | "categorical" | "text" | "date";
             name: string;
             profile: components["schemas"]["Profile"];
             /** @enum {string} */
             role: "id" | "target" | "feature" | "left_out";
+            test?: components["schemas"]["ColumnInTest"];
+        };
+        ColumnInTest: {
+            /**
+             * Format: double
+             * @description From 0, for the same distribution, to 1, for no overlap.
+             */
+            drift: number;
+            profile: components["schemas"]["Profile"];
+            /**
+             * Format: double
+             * @description The share of test's rows whose category train lacks.
+             */
+            unseen: number;
+            unseen_values?: string[];
         };
         Comparison: {
             differences: ("origin" | "data" | "folds" | "parameters" | "seed" | "version")[];
@@ -864,17 +1430,27 @@ export interface components {
         CompetitionChange: {
             /** @description The id column, or an empty string for none. */
             id_column?: string;
+            /** @description By file name. An empty object has the join inferred again. */
+            joins?: {
+                [key: string]: components["schemas"]["Link"];
+            };
             /** @description By column: numeric, categorical, text, date, date_day_first, date_month_first, or an empty string to infer it again. */
             kinds?: {
                 [key: string]: string;
             };
             metric?: string;
             name?: string;
-            /** @description By file id: train, test, sample_submission, solution or unused. */
+            /** @description By a column's name in test: its name in train, or an empty string to undo that. */
+            renames?: {
+                [key: string]: string;
+            };
+            /** @description By file id or name: train, test, sample_submission, solution, labels, extra_rows, lookup, features, history, unused, or an empty string to infer it again. */
             roles?: {
                 [key: string]: string;
             };
             target?: string;
+            /** @description Several targets, in place of target. */
+            targets?: string[];
             /** @enum {string} */
             task?: "binary" | "multiclass" | "regression";
         };
@@ -892,20 +1468,37 @@ export interface components {
             id_column: string;
             metric: components["schemas"]["Metric"];
             name: string;
+            /** @description Columns that train and test seem to spell differently. A rename mends each. */
+            near_matches: components["schemas"]["NearMatch"][];
             notices: string[];
             /** @description What must be corrected before a run can start. Empty when it is ready. */
             problem: string;
+            /** @description By a column's name in test, the name that it has been given. */
+            renames: {
+                [key: string]: string;
+            };
             runs: components["schemas"]["RunCounts"];
+            /** @description The first entries of its archives that are not tables, and so were not kept. */
+            skipped: string[];
             /** @description Present if the competition has a solution file. */
             solution?: components["schemas"]["PartRows"];
             submission_preview: components["schemas"]["Preview"];
             targets: string[];
             /** @enum {string} */
             task: "binary" | "multiclass" | "regression";
+            /** @description Columns of test that train lacks. */
+            test_only: string[];
             /** Format: int64 */
             test_rows: number;
             /** Format: int64 */
             train_rows: number;
+            /**
+             * Format: int64
+             * @description The version of the data that new runs use.
+             */
+            version: number;
+            /** @description Each set of tables that the competition has had, oldest first. */
+            versions: components["schemas"]["DataVersion"][];
         };
         CompetitionFile: {
             /** Format: int64 */
@@ -914,9 +1507,32 @@ export interface components {
             hash: string;
             /** Format: int64 */
             id: number;
+            /** @description Whether the role was inferred, and not chosen. */
+            inferred: boolean;
             name: string;
             /** @enum {string} */
-            role: "train" | "test" | "sample_submission" | "solution" | "unused";
+            role: "train" | "test" | "sample_submission" | "solution" | "labels" | "extra_rows" | "lookup" | "features" | "history" | "unused";
+            survey: components["schemas"]["FileSurvey"];
+        };
+        Condition: {
+            column: string;
+            test: string;
+        };
+        Contrast: {
+            /** Format: int64 */
+            examined: number;
+            /**
+             * Format: int64
+             * @description How many of the examined rows found the slices. The others confirmed them.
+             */
+            finding: number;
+            /** @description Where the first model wins. */
+            first: components["schemas"]["Slice"][];
+            /** @description What is measured on each row. */
+            loss: string;
+            /** @description Each model's mean loss on all examined rows. */
+            losses: number[];
+            second: components["schemas"]["Slice"][];
         };
         Cost: {
             /**
@@ -932,10 +1548,28 @@ export interface components {
              */
             setup: number;
         };
+        Crossover: {
+            device: string;
+            series: string;
+            /** Format: int64 */
+            size: number;
+            /** Format: int64 */
+            with_transfer: number;
+        };
         Curves: {
             folds: components["schemas"]["FoldCurve"][];
             /** @description What the validation curves measure. Training curves measure the loss. */
             name: string;
+        };
+        DataVersion: {
+            /** Format: int64 */
+            columns: number;
+            /** @description The same for the same tables. */
+            digest: string;
+            /** @description The files that went into it. */
+            files: string[];
+            /** Format: int64 */
+            number: number;
         };
         Definition: {
             basic: boolean;
@@ -947,21 +1581,35 @@ export interface components {
             lightgbm?: string[];
             name: string;
             range?: components["schemas"]["Range"];
+            /** @enum {string} */
+            trainer?: "boosting" | "knn";
             tuning?: components["schemas"]["Tuning"];
             /** @enum {string} */
-            type: "integer" | "number" | "boolean" | "choice" | "column" | "columns" | "column_groups" | "numbers" | "assignment";
+            type: "integer" | "number" | "boolean" | "choice" | "column" | "columns" | "column_groups" | "numbers" | "assignment" | "text";
             xgboost?: string[];
         };
         Device: {
+            capability?: string;
+            /** Format: int64 */
+            cores?: number;
             driver: string;
+            driver_version?: string;
             id: string;
             kind: string;
             /** Format: int64 */
             memory_bytes: number;
+            /** Format: int64 */
+            multiprocessors?: number;
             name: string;
             problem?: string;
             /** Format: int64 */
             threads: number;
+            vectors?: string;
+        };
+        DifferingCell: {
+            column: string;
+            test: string;
+            train: string;
         };
         Dimension: {
             /** @description Whether min to max is searched on a logarithmic scale. */
@@ -1004,6 +1652,67 @@ export interface components {
              * @description The rows that were sampled.
              */
             train_rows: number;
+        };
+        Duplicate: {
+            /** Format: double */
+            closeness: number;
+            /** @description The first few. */
+            differences: components["schemas"]["DifferingCell"][];
+            /**
+             * Format: int64
+             * @description In how many columns they differ.
+             */
+            differing: number;
+            /** @description That of the row of train. */
+            target: string;
+            test: string;
+            train: string;
+        };
+        Duplicates: {
+            /** @description Searched rows by their distance to the nearest row of train as a share of that to the tenth, in equal bins from 0 to 1. */
+            closeness: components["schemas"]["ClosenessBin"][];
+            /**
+             * Format: int64
+             * @description How many of those have another target than that row.
+             */
+            conflicting: number;
+            /**
+             * Format: int64
+             * @description Rows of test that equal a row of train in every feature.
+             */
+            exact: number;
+            /** @description The first 100. */
+            exact_pairs: components["schemas"]["Duplicate"][];
+            /**
+             * Format: int64
+             * @description How many of those have one.
+             */
+            near: number;
+            /** @description The closest 100. */
+            near_pairs: components["schemas"]["Duplicate"][];
+            /**
+             * Format: int64
+             * @description Rows of train that equal an earlier row of train.
+             */
+            repeated: number;
+            /**
+             * Format: int64
+             * @description How many of the other rows of test were searched for near-duplicates.
+             */
+            searched: number;
+            /** Format: int64 */
+            test_rows: number;
+            /** Format: int64 */
+            train_rows: number;
+        };
+        Errand: {
+            /**
+             * Format: double
+             * @description The sweep's seconds at its start.
+             */
+            began: number;
+            /** Format: int64 */
+            id: number;
         };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
@@ -1053,6 +1762,19 @@ export interface components {
             rows: number;
             /** @enum {string} */
             state: "queued" | "running" | "finished" | "failed";
+            targets?: components["schemas"]["TargetSummary"][];
+        };
+        Failures: {
+            /** Format: int64 */
+            examined: number;
+            /**
+             * Format: int64
+             * @description How many of the examined rows found the slices. The others confirmed them.
+             */
+            finding: number;
+            /** @description What is measured on each row. */
+            loss: string;
+            slices: components["schemas"]["Slice"][];
         };
         Feature: {
             /** Format: int64 */
@@ -1069,6 +1791,37 @@ export interface components {
             /** @description Gain by column of the table. */
             columns: components["schemas"]["Importance"][];
             features: components["schemas"]["Feature"][];
+        };
+        FileSurvey: {
+            /** @description Of a file that is joined, or could be. */
+            columns?: string[];
+            join?: components["schemas"]["Link"];
+            /** @description How it is used, or why it is not. */
+            note?: string;
+            /** Format: int64 */
+            rows?: number;
+        };
+        Finding: {
+            /**
+             * Format: double
+             * @description The score when each fold gets the features that the other folds chose and confirmed.
+             */
+            after: number;
+            /**
+             * Format: double
+             * @description The score without them. On a large table the search's fits learn faster than the run's, and score a little worse.
+             */
+            before: number;
+            /** @description Empty if no gain held. */
+            features: components["schemas"]["KeptFeature"][];
+            metric: string;
+            /** @description The run's own recipe, followed by the features that were kept. */
+            recipe: string;
+            /**
+             * Format: int64
+             * @description The number of candidates.
+             */
+            tried: number;
         };
         Fold: {
             /** Format: int64 */
@@ -1158,6 +1911,87 @@ export interface components {
              */
             share: number;
         };
+        InsightClusterErrors: {
+            device: string;
+            device_name: string;
+            found: components["schemas"]["ClusterErrors"];
+            seconds: components["schemas"]["WorkSeconds"];
+        };
+        InsightContrast: {
+            device: string;
+            device_name: string;
+            found: components["schemas"]["Contrast"];
+            seconds: components["schemas"]["WorkSeconds"];
+        };
+        InsightDuplicates: {
+            device: string;
+            device_name: string;
+            found: components["schemas"]["Duplicates"];
+            seconds: components["schemas"]["WorkSeconds"];
+        };
+        InsightFailures: {
+            device: string;
+            device_name: string;
+            found: components["schemas"]["Failures"];
+            seconds: components["schemas"]["WorkSeconds"];
+        };
+        InsightPredictionMap: {
+            device: string;
+            device_name: string;
+            found: components["schemas"]["PredictionMap"];
+            seconds: components["schemas"]["WorkSeconds"];
+        };
+        InsightRowMap: {
+            device: string;
+            device_name: string;
+            found: components["schemas"]["RowMap"];
+            seconds: components["schemas"]["WorkSeconds"];
+        };
+        KeptFeature: {
+            /**
+             * Format: int64
+             * @description How many folds tried it, because the others chose it.
+             */
+            folds: number;
+            formula: string;
+            name: string;
+        };
+        Key: {
+            main: string;
+            side: string;
+        };
+        Lab: {
+            crossovers: components["schemas"]["Crossover"][];
+            measurements: components["schemas"]["Measurement"][];
+            reports: components["schemas"]["LabReport"][];
+        };
+        LabPoint: {
+            /**
+             * Format: double
+             * @description With the data already on the device.
+             */
+            seconds: number;
+            /** Format: int64 */
+            size: number;
+            /**
+             * Format: double
+             * @description Seconds from the host's memory and back to it.
+             */
+            with_transfer: number;
+        };
+        LabReport: {
+            device: components["schemas"]["Device"];
+            /** Format: date-time */
+            measured_at: string;
+            series: components["schemas"]["LabSeries"][];
+        };
+        LabSeries: {
+            name: string;
+            points: components["schemas"]["LabPoint"][];
+            title: string;
+            /** @description What a point's size counts. */
+            unit: string;
+        };
         Leaderboard: {
             name: string;
             /** @enum {string} */
@@ -1192,10 +2026,127 @@ export interface components {
             /** Format: int64 */
             upload_bytes: number;
         };
+        Link: {
+            /** @description A column of train: each row only sees the history that is earlier. An empty string sets no limit. */
+            before?: string;
+            keys?: components["schemas"]["Key"][];
+            /** @description A history's column that orders its rows, or an empty string for the file's order. */
+            order?: string;
+        };
         LogLine: {
             message: string;
             /** Format: date-time */
             time: string;
+        };
+        Logbook: {
+            author: string;
+            children: components["schemas"]["Relative"][];
+            datasets: components["schemas"]["LoggedDataset"][];
+            parent?: components["schemas"]["Relative"];
+            tags: {
+                [key: string]: string;
+            };
+        };
+        Logged: {
+            /**
+             * Format: date-time
+             * @description When the client last logged something, to within five seconds.
+             */
+            heard_at: string;
+            metrics: components["schemas"]["LoggedMetric"][];
+            /** @description Why its oof or test artifact could not be used. */
+            misfit: string;
+            mlflow_id: string;
+            /**
+             * Format: int64
+             * @description The run that this one is nested in.
+             */
+            parent_id?: number;
+            /** @description The run has not ended, and its client has logged nothing for two minutes. */
+            silent: boolean;
+            /** @description Its predictions wait for a worker, or for the competition's data. */
+            unscored: boolean;
+        };
+        LoggedCurve: {
+            /** @description All points have one step, so steps counts them from 0 instead. */
+            by_order: boolean;
+            /**
+             * Format: int64
+             * @description How many of those are NaN or infinite, and so are left out.
+             */
+            not_finite: number;
+            /**
+             * Format: int64
+             * @description How many there are before thinning.
+             */
+            points: number;
+            steps: number[];
+            values: number[];
+        };
+        LoggedDataset: {
+            context: string;
+            digest: string;
+            name: string;
+            profile: string;
+        };
+        LoggedMetric: {
+            /**
+             * Format: int64
+             * @description How many points were sent, repeats too.
+             */
+            calls: number;
+            /** Format: double */
+            highest: number | null;
+            key: string;
+            /**
+             * Format: double
+             * @description The value at the highest step.
+             */
+            last: number | null;
+            /** Format: double */
+            lowest: number | null;
+            /**
+             * Format: int64
+             * @description The highest.
+             */
+            step: number;
+        };
+        MapRow: {
+            cells: string[];
+            /** Format: int64 */
+            cluster: number;
+            /** Format: double */
+            loss?: number;
+            /** @description The row's id, or its number from 1. */
+            name: string;
+            /** @description Empty in test. */
+            target: string;
+            test: boolean;
+            /** Format: float */
+            x: number;
+            /** Format: float */
+            y: number;
+        };
+        MappedPrediction: {
+            /** Format: int64 */
+            run?: number;
+            /** Format: int64 */
+            submission?: number;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        };
+        Measurement: {
+            device: string;
+            error: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
         };
         Member: {
             /** @description For each fold, the weight that was fitted without it and scored on it. */
@@ -1249,6 +2200,22 @@ export interface components {
             top_k?: number;
             wants_labels: boolean;
         };
+        Mistake: {
+            /** Format: int64 */
+            column: number;
+            /** Format: int64 */
+            line: number;
+            message: string;
+        };
+        NearMatch: {
+            test: string;
+            train: string;
+        };
+        NewAdjustment: {
+            /** @description Such as clip(p, 0, 100), p * 0.98 or mean(p, by=customer). */
+            formula: string;
+            name?: string;
+        };
         NewAutopilot: {
             /** @description cpu, gpu, gpu:N or auto. The default is auto. */
             device?: string;
@@ -1267,6 +2234,42 @@ export interface components {
             /** @description Two or more finished runs on one fold scheme. */
             runs: number[];
         };
+        NewClusters: {
+            /**
+             * Format: int64
+             * @default 8
+             */
+            clusters?: number;
+            /** @description The columns to cluster on. The default is all features. */
+            columns?: string[];
+            /** @description cpu, gpu, gpu:N or auto, which is the default. The result is the same on each. */
+            device?: string;
+        };
+        NewContrast: {
+            /**
+             * Format: int64
+             * @description The second run.
+             */
+            against: number;
+            /** @description cpu, gpu, gpu:N or auto, which is the default. The result is the same on each. */
+            device?: string;
+        };
+        NewDuplicates: {
+            /** @description Search every row of test for near-duplicates, however long that takes. */
+            all?: boolean;
+            /** @description cpu, gpu, gpu:N or auto, which is the default. The result is the same on each. */
+            device?: string;
+        };
+        NewFeatureSearch: {
+            /** @description cpu, gpu, gpu:N or auto, which is the default. The result is the same on each. */
+            device?: string;
+            /** @description A fold scheme's name. The default is the competition's first. */
+            fold_scheme?: string;
+            /** @description The run's parameters, its recipe among them. */
+            params?: {
+                [key: string]: unknown;
+            };
+        };
         NewFoldScheme: {
             column?: string;
             /** Format: int64 */
@@ -1280,6 +2283,42 @@ export interface components {
             name?: string;
             /** Format: int64 */
             seed?: number;
+        };
+        NewPredictionMap: {
+            /** @description cpu, gpu, gpu:N or auto, which is the default. The result is the same on each. */
+            device?: string;
+            /**
+             * @description The predictions to compare. Only test has those of submissions without a run.
+             * @default oof
+             * @enum {string}
+             */
+            on?: "oof" | "test";
+        };
+        NewRecipe: {
+            name: string;
+            text: string;
+        };
+        NewRowMap: {
+            /**
+             * Format: int64
+             * @default 8
+             */
+            clusters?: number;
+            /** @description The columns to cluster on. The default is all features. */
+            columns?: string[];
+            /** @description cpu, gpu, gpu:N or auto, which is the default. The result is the same on each. */
+            device?: string;
+            /**
+             * Format: int64
+             * @description The most rows to map. A quarter come from test.
+             * @default 1500
+             */
+            rows?: number;
+            /**
+             * Format: int64
+             * @description A run whose loss to give for each row of train.
+             */
+            run?: number;
         };
         NewRuns: {
             /** @description Each is cpu, gpu, gpu:N or auto. The default is auto. */
@@ -1354,6 +2393,10 @@ export interface components {
              */
             window?: number;
         };
+        OnDevice: {
+            /** @description cpu, gpu, gpu:N or auto, which is the default. The result is the same on each. */
+            device?: string;
+        };
         Outlook: {
             private: components["schemas"]["RankRange"];
             public: components["schemas"]["RankRange"];
@@ -1397,9 +2440,45 @@ export interface components {
             /** Format: int64 */
             public_rows: number;
         };
+        PredictionMap: {
+            /** @description Between the points, in their order. */
+            distances: number[][];
+            /**
+             * Format: int64
+             * @description How many more there were than a map takes.
+             */
+            left_out: number;
+            /** @description What a distance is, in words. */
+            measure: string;
+            points: components["schemas"]["MappedPrediction"][];
+            /**
+             * Format: double
+             * @description How far the lengths on the map are from the distances: 0 is a perfect map.
+             */
+            stress: number;
+        };
         Preview: {
             header: string[];
             rows: string[][];
+        };
+        PreviewColumn: {
+            /** @description Empty where the value is missing. */
+            cells: string[];
+            /** Format: int64 */
+            distinct: number;
+            /** @enum {string} */
+            kind: "numeric" | "categorical" | "text" | "date";
+            /**
+             * Format: double
+             * @description The share of all rows.
+             */
+            missing: number;
+            name: string;
+            /**
+             * @description fold marks a new column that is learned from the target inside each fold.
+             * @enum {string}
+             */
+            origin: "table" | "recipe" | "fold";
         };
         Profile: {
             /** Format: int64 */
@@ -1421,6 +2500,52 @@ export interface components {
             rows: number;
             top?: components["schemas"]["ValueCount"][];
         };
+        Queue: {
+            /** @description Tasks, then runs: those that are running, those that wait in the order of their turn, and those that are paused. */
+            entries: components["schemas"]["QueueEntry"][];
+            paused: boolean;
+            /** @description Whether the records are in PostgreSQL, so that other machines can join. */
+            shared: boolean;
+            /** @description The runs that failed or were cancelled last. */
+            stopped: components["schemas"]["BacklogEntry"][];
+            workers: components["schemas"]["Worker"][];
+        };
+        QueueChange: {
+            paused: boolean;
+        };
+        QueueEntry: {
+            /** Format: int64 */
+            competition_id: number;
+            competition_name: string;
+            /** Format: date-time */
+            created_at: string;
+            device: string;
+            error: string;
+            /** Format: int64 */
+            finished_jobs: number;
+            /**
+             * Format: int64
+             * @description Its jobs so far. A run's refit and assembly are added after its folds.
+             */
+            jobs: number;
+            /** @description The run's kind, or the task's. */
+            kind: string;
+            name: string;
+            paused: boolean;
+            /** @enum {string} */
+            priority: "high" | "normal" | "low";
+            /** Format: int64 */
+            run_id?: number;
+            /** @enum {string} */
+            state: "queued" | "running" | "failed" | "cancelled";
+            /** Format: int64 */
+            task_id?: number;
+            /**
+             * Format: int64
+             * @description How many workers answer to its device.
+             */
+            workers: number;
+        };
         Range: {
             /** Format: double */
             max?: number;
@@ -1437,6 +2562,73 @@ export interface components {
             /** Format: int64 */
             worst: number;
         };
+        RankedColumn: {
+            /**
+             * Format: double
+             * @description How much worse the score gets, as a mean over folds.
+             */
+            loss: number;
+            name: string;
+            /**
+             * Format: double
+             * @description The standard deviation of that over folds.
+             */
+            spread: number;
+        };
+        Ranking: {
+            columns: components["schemas"]["RankedColumn"][];
+            /** @description The competition's, or where that only counts labels, the log loss or RMSE. */
+            metric: string;
+        };
+        Recipe: {
+            /** Format: int64 */
+            id: number;
+            name: string;
+            text: string;
+        };
+        RecipeCheck: {
+            /** @description The columns that the recipe makes. */
+            columns: string[];
+            /** @description The first one, if there is any. */
+            mistake?: components["schemas"]["Mistake"];
+            /** @description The runs whose predictions it reads, which a run with it must list in feature_runs. */
+            runs: number[];
+        };
+        RecipePreview: {
+            columns: components["schemas"]["PreviewColumn"][];
+            /** @description One that only the rows show. */
+            mistake?: components["schemas"]["Mistake"];
+        };
+        RecipeText: {
+            text: string;
+        };
+        Relative: {
+            /** Format: int64 */
+            competition_id: number;
+            /** Format: int64 */
+            id: number;
+            name: string;
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        Retry: {
+            /** @description The default is the run's own. */
+            device?: string;
+        };
+        RowMap: {
+            /** @description Of the rows of train on the map. */
+            clusters: components["schemas"]["Cluster"][];
+            /** @description The columns whose cells each row shows. */
+            columns: string[];
+            /** @description What is measured on each row, if a run was named. */
+            loss: string;
+            rows: components["schemas"]["MapRow"][];
+            /**
+             * Format: double
+             * @description How far the lengths on the map are from the distances: 0 is a perfect map.
+             */
+            stress: number;
+        };
         Run: {
             /**
              * Format: int64
@@ -1449,7 +2641,12 @@ export interface components {
             competition_id: number;
             /** Format: date-time */
             created_at: string;
-            /** @description Empty for an uploaded run. */
+            /**
+             * Format: int64
+             * @description The version of the competition's data that it was made on.
+             */
+            data_version?: number;
+            /** @description Empty for an uploaded or logged run. */
             device: string;
             /** @enum {string} */
             device_kind?: "cpu" | "gpu";
@@ -1463,11 +2660,12 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "trained" | "blend" | "uploaded";
+            kind: "trained" | "blend" | "uploaded" | "logged";
+            logged?: components["schemas"]["Logged"];
             metric: string;
             name: string;
             note: string;
-            /** @description The parameters that were asked for, under Podium's names. */
+            /** @description The parameters that were asked for, under Podium's names, or those that were logged. */
             params: {
                 [key: string]: unknown;
             };
@@ -1536,7 +2734,12 @@ export interface components {
             competition_id: number;
             /** Format: date-time */
             created_at: string;
-            /** @description Empty for an uploaded run. */
+            /**
+             * Format: int64
+             * @description The version of the competition's data that it was made on.
+             */
+            data_version?: number;
+            /** @description Empty for an uploaded or logged run. */
             device: string;
             /** @enum {string} */
             device_kind?: "cpu" | "gpu";
@@ -1559,12 +2762,13 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "trained" | "blend" | "uploaded";
+            kind: "trained" | "blend" | "uploaded" | "logged";
+            logged?: components["schemas"]["Logged"];
             metric: string;
             name: string;
             note: string;
             notices: string[];
-            /** @description The parameters that were asked for, under Podium's names. */
+            /** @description The parameters that were asked for, under Podium's names, or those that were logged. */
             params: {
                 [key: string]: unknown;
             };
@@ -1602,6 +2806,8 @@ export interface components {
             /** @enum {string} */
             state: "queued" | "running" | "finished" | "failed" | "cancelled";
             tags: string[];
+            /** @description Present if the competition has several targets. */
+            target_scores?: components["schemas"]["TargetScore"][];
             /** @description What turns predictions into labels, when the metric wants labels. */
             thresholds: number[];
             /**
@@ -1615,6 +2821,14 @@ export interface components {
         RunExport: {
             /** @description The default is all. */
             runs?: number[];
+        };
+        RunToStudy: {
+            /** @description A fold scheme's name. The default is the competition's first. */
+            fold_scheme?: string;
+            /** @description The run's parameters, its recipe among them. */
+            params?: {
+                [key: string]: unknown;
+            };
         };
         RunsChange: {
             /** @description A tag is one word of up to 40 characters. */
@@ -1632,6 +2846,13 @@ export interface components {
             name: string;
             /** @description The query of the table's address, with its filters, order and columns. */
             query: string;
+        };
+        ScheduleChange: {
+            /** @description The device for what is left of the run. The model is the same on any. */
+            device?: string;
+            paused?: boolean;
+            /** @enum {string} */
+            priority?: "high" | "normal" | "low";
         };
         Seconds: {
             /** Format: double */
@@ -1671,6 +2892,35 @@ export interface components {
             /** @description The two submissions whose better private score is best on average, the stronger first. */
             recommended: number[];
             submissions: number[];
+        };
+        Signature: {
+            example: string;
+            family: string;
+            help: string;
+            name: string;
+        };
+        Slice: {
+            /**
+             * Format: double
+             * @description The mean loss of the rows outside the slice, or of the other model inside it.
+             */
+            against: number;
+            conditions: components["schemas"]["Condition"][];
+            /**
+             * Format: double
+             * @description Their mean loss, on the rows that did not find the slice.
+             */
+            loss: number;
+            /**
+             * Format: int64
+             * @description How many of the examined rows meet the conditions.
+             */
+            rows: number;
+            /**
+             * Format: double
+             * @description The standard errors by which the slice was confirmed.
+             */
+            z: number;
         };
         Standing: {
             /** @enum {string} */
@@ -1864,9 +3114,20 @@ export interface components {
             limits: components["schemas"]["Limits"];
             version: string;
         };
+        TargetScore: {
+            /** Format: double */
+            score: number | null;
+            target: string;
+        };
+        TargetSummary: {
+            columns: components["schemas"]["SummaryColumn"][];
+            target: string;
+        };
         Task: {
             /** Format: date-time */
             created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
             /** @description Why the task failed. */
             error: string;
             /** Format: int64 */
@@ -1883,6 +3144,8 @@ export interface components {
         TaskOfDrift: {
             /** Format: date-time */
             created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
             /** @description Why the task failed. */
             error: string;
             /** Format: int64 */
@@ -1897,9 +3160,144 @@ export interface components {
             /** @enum {string} */
             state: "queued" | "running" | "finished" | "failed" | "cancelled";
         };
+        TaskOfFinding: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["Finding"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfInsightClusterErrors: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["InsightClusterErrors"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfInsightContrast: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["InsightContrast"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfInsightDuplicates: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["InsightDuplicates"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfInsightFailures: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["InsightFailures"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfInsightPredictionMap: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["InsightPredictionMap"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfInsightRowMap: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["InsightRowMap"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
         "TaskOfInterface {}": {
             /** Format: date-time */
             created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
             /** @description Why the task failed. */
             error: string;
             /** Format: int64 */
@@ -1914,9 +3312,49 @@ export interface components {
             /** @enum {string} */
             state: "queued" | "running" | "finished" | "failed" | "cancelled";
         };
+        TaskOfRanking: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["Ranking"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
+        TaskOfRecipePreview: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
+            /** @description Why the task failed. */
+            error: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            progress: number;
+            result?: components["schemas"]["RecipePreview"];
+            /** @enum {string} */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+        };
         TaskOfShakeUp: {
             /** Format: date-time */
             created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
             /** @description Why the task failed. */
             error: string;
             /** Format: int64 */
@@ -1934,6 +3372,8 @@ export interface components {
         TaskOfSubmissionComparison: {
             /** Format: date-time */
             created_at: string;
+            /** @description Why auto chose its device. Only the answer that starts a task has it. */
+            device_reason?: string;
             /** @description Why the task failed. */
             error: string;
             /** Format: int64 */
@@ -1948,12 +3388,29 @@ export interface components {
             /** @enum {string} */
             state: "queued" | "running" | "finished" | "failed" | "cancelled";
         };
+        Timing: {
+            device: string;
+            device_name: string;
+            seconds: components["schemas"]["WorkSeconds"];
+        };
+        TrashEntry: {
+            /** Format: int64 */
+            competition_id: number;
+            competition_name: string;
+            /** Format: date-time */
+            deleted_at: string;
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            kind: "competition" | "fold_scheme" | "run" | "submission" | "sweep" | "logged_model";
+            name: string;
+        };
         Trial: {
             cost: components["schemas"]["Cost"];
             device: string;
             /** @description The scores of the first folds, as far as the trial came. */
             fold_scores: number[];
-            /** @description Why the trial did not complete. */
+            /** @description Why the trial did not complete, or what a feature search found. */
             note: string;
             /**
              * Format: int64
@@ -1978,9 +3435,11 @@ export interface components {
              * @description Autopilot: the part of its plan.
              * @enum {string}
              */
-            stage?: "timing" | "portfolio" | "tuning" | "polish" | "blend";
+            stage?: "timing" | "portfolio" | "features" | "neighbors" | "tuning" | "polish" | "blend";
             /** @enum {string} */
             state: "running" | "complete" | "pruned" | "failed" | "stopped";
+            /** @description Autopilot's feature search has a task instead of a run. */
+            task?: components["schemas"]["Errand"];
             /** @description Autopilot: what the step tries. */
             title?: string;
         };
@@ -1995,6 +3454,51 @@ export interface components {
             /** Format: int64 */
             count: number;
             value: string;
+        };
+        WorkSeconds: {
+            /**
+             * Format: double
+             * @description The algorithm on the device, without transfer.
+             */
+            compute: number;
+            /**
+             * Format: double
+             * @description All that the host does around the algorithm.
+             */
+            prepare: number;
+            /** Format: double */
+            read: number;
+            /** Format: double */
+            start: number;
+            /** Format: double */
+            total: number;
+            /** Format: double */
+            transfer: number;
+        };
+        Worker: {
+            /** @description Its id is the name that asks for this worker alone. */
+            device: components["schemas"]["Device"];
+            id: string;
+            jobs: components["schemas"]["WorkerJob"][];
+            /** @description local is the server's own. */
+            machine: string;
+            /** @description Why it takes no jobs. */
+            problem?: string;
+            /**
+             * Format: date-time
+             * @description When this server first heard from it.
+             */
+            since: string;
+            version: string;
+        };
+        WorkerJob: {
+            /** Format: int64 */
+            max_trees: number;
+            /** Format: int64 */
+            run_id?: number;
+            title: string;
+            /** Format: int64 */
+            trees: number;
         };
     };
     responses: never;
@@ -2068,7 +3572,10 @@ export interface operations {
     };
     "create-a-competition-from-files": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Refuse a competition that would need a correction, instead of keeping it. */
+                ready?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -2078,19 +3585,35 @@ export interface operations {
                 "multipart/form-data": {
                     /** @description Columns to read as categories, separated by commas. */
                     categorical?: string;
+                    /** Format: binary */
+                    extra_rows?: string;
+                    /** Format: binary */
+                    features?: string;
                     /** @description Tables or zip archives, whose roles are inferred. */
                     files?: string[];
+                    /** Format: binary */
+                    history?: string;
                     /** @description The id column, or an empty string for none. */
                     id_column?: string;
-                    /** @description A metric's name. */
+                    /** @description A JSON object: by file name, its keys, order and before, as in a correction. */
+                    joins?: string;
+                    /** Format: binary */
+                    labels?: string;
+                    /** Format: binary */
+                    lookup?: string;
+                    /** @description A metric's name, or a formula. */
                     metric?: string;
-                    /** @description The default comes from the files' names. */
+                    /** @description The default comes from the files' names. With a name and no files, the competition waits for its data. */
                     name?: string;
+                    /** @description A JSON object: by a column's name in test, its name in train. */
+                    renames?: string;
+                    /** @description A JSON object of roles by file name. */
+                    roles?: string;
                     /** Format: binary */
                     sample_submission?: string;
                     /** Format: binary */
                     solution?: string;
-                    /** @description The column to predict. */
+                    /** @description The column to predict, or several separated by commas. */
                     target?: string;
                     /** @description binary, multiclass or regression. */
                     task?: string;
@@ -2100,6 +3623,8 @@ export interface operations {
                     text?: string;
                     /** Format: binary */
                     train?: string;
+                    /** Format: binary */
+                    unused?: string;
                 };
             };
         };
@@ -2352,6 +3877,82 @@ export interface operations {
             };
         };
     };
+    "find-duplicates": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDuplicates"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInsightDuplicates"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-for-features": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFeatureSearch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfFinding"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "add-files-to-a-competition": {
         parameters: {
             query?: never;
@@ -2366,19 +3967,35 @@ export interface operations {
                 "multipart/form-data": {
                     /** @description Columns to read as categories, separated by commas. */
                     categorical?: string;
+                    /** Format: binary */
+                    extra_rows?: string;
+                    /** Format: binary */
+                    features?: string;
                     /** @description Tables or zip archives, whose roles are inferred. */
                     files?: string[];
+                    /** Format: binary */
+                    history?: string;
                     /** @description The id column, or an empty string for none. */
                     id_column?: string;
-                    /** @description A metric's name. */
+                    /** @description A JSON object: by file name, its keys, order and before, as in a correction. */
+                    joins?: string;
+                    /** Format: binary */
+                    labels?: string;
+                    /** Format: binary */
+                    lookup?: string;
+                    /** @description A metric's name, or a formula. */
                     metric?: string;
-                    /** @description The default comes from the files' names. */
+                    /** @description The default comes from the files' names. With a name and no files, the competition waits for its data. */
                     name?: string;
+                    /** @description A JSON object: by a column's name in test, its name in train. */
+                    renames?: string;
+                    /** @description A JSON object of roles by file name. */
+                    roles?: string;
                     /** Format: binary */
                     sample_submission?: string;
                     /** Format: binary */
                     solution?: string;
-                    /** @description The column to predict. */
+                    /** @description The column to predict, or several separated by commas. */
                     target?: string;
                     /** @description binary, multiclass or regression. */
                     task?: string;
@@ -2388,6 +4005,8 @@ export interface operations {
                     text?: string;
                     /** Format: binary */
                     train?: string;
+                    /** Format: binary */
+                    unused?: string;
                 };
             };
         };
@@ -2548,6 +4167,44 @@ export interface operations {
             };
         };
     };
+    "map-runs-and-submissions": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPredictionMap"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInsightPredictionMap"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "make-a-run-of-predictions-from-elsewhere": {
         parameters: {
             query?: never;
@@ -2585,6 +4242,183 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "check-a-recipe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecipeText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecipeCheck"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-a-recipe": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunToStudy"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfRecipePreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-recipes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recipe"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "save-a-recipe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRecipe"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recipe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "map-rows": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRowMap"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInsightRowMap"];
                 };
             };
             /** @description Error */
@@ -3052,6 +4886,36 @@ export interface operations {
             };
         };
     };
+    "download-a-table-as-runs-read-it,-with-all-that-is-joined-to-it": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                part: "train" | "test";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-devices": {
         parameters: {
             query?: never;
@@ -3098,6 +4962,64 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-the-devices'-measurements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lab"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "measure-every-device": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lab"];
+                };
             };
             /** @description Error */
             default: {
@@ -3189,6 +5111,161 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ParsedParameters"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-the-workers-and-the-queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "pause-or-resume-the-queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-recipe-functions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Signature"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-a-recipe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRecipe"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recipe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-a-recipe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -3331,6 +5408,72 @@ export interface operations {
             };
         };
     };
+    "adjust-the-predictions-of-a-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAdjustment"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-the-artifacts-of-a-logged-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Artifact"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-the-borders-of-a-feature": {
         parameters: {
             query: {
@@ -3430,6 +5573,82 @@ export interface operations {
             };
         };
     };
+    "measure-a-run-by-cluster": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewClusters"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInsightClusterErrors"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "find-where-a-run-beats-another": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewContrast"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInsightContrast"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-the-curves-of-a-run": {
         parameters: {
             query?: never;
@@ -3448,6 +5667,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Curves"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "find-where-a-run-fails": {
+        parameters: {
+            query?: {
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OnDevice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfInsightFailures"];
                 };
             };
             /** @description Error */
@@ -3522,6 +5779,37 @@ export interface operations {
             };
         };
     };
+    "end-a-logged-run-that-its-client-has-left-open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-the-log-of-a-run": {
         parameters: {
             query?: never;
@@ -3540,6 +5828,178 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LogLine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-the-tags-and-relatives-of-a-logged-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Logbook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-a-curve-of-a-logged-run": {
+        parameters: {
+            query: {
+                key: string;
+                /** @description The most points to return. */
+                points?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoggedCurve"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "rank-the-columns-of-a-run": {
+        parameters: {
+            query?: {
+                /** @description cpu, gpu, gpu:N or auto, which is the default. */
+                device?: string;
+                /** @description Seconds for which to hold the answer back, until it is ready. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOfRanking"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "retry-a-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Retry"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "reschedule-a-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
                 };
             };
             /** @description Error */
@@ -3885,6 +6345,153 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["TaskOfInterface {}"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-the-times-of-a-task-on-each-device": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timing"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-the-trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrashEntry"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "empty-the-trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-for-good": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: "competition" | "fold_scheme" | "run" | "submission" | "sweep" | "logged_model";
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "restore-from-the-trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: "competition" | "fold_scheme" | "run" | "submission" | "sweep" | "logged_model";
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

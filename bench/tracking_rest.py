@@ -1,37 +1,15 @@
-"""Starts `podium serve` for the tracking scripts, and speaks MLflow's REST protocol. Standard library only."""
+"""Speaks MLflow's REST protocol for the tracking scripts. Standard library only."""
 
-import contextlib
 import http.client
 import json
-import subprocess
 import time
 import uuid
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 Json = dict[str, Any]
 
 NOW = int(time.time() * 1000)
-
-
-@dataclass
-class Server:
-    url: str
-    process: subprocess.Popen[str]
-
-
-@contextlib.contextmanager
-def podium(program: Path, data: Path) -> Iterator[Server]:
-    command = [str(program), "serve", "--data", str(data), "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        try:
-            yield Server(process.stdout.readline().split()[-1], process)
-        finally:
-            process.terminate()
 
 
 def expect(got: object, want: object) -> None:
