@@ -16,6 +16,10 @@ type Offer struct {
 	Workers int
 	// Starting and Waiting are the seconds before it would begin: to start the device, and for the work ahead.
 	Starting, Waiting float64
+
+	// report is read once, however much work is weighed.
+	report   *Report
+	measured bool
 }
 
 // Queue puts some work ahead of the next.
@@ -25,8 +29,10 @@ func (o *Offer) Queue(work Work) {
 }
 
 func (o *Offer) seconds(work Work) (seconds float64, measured bool) {
-	seconds, measured = Seconds(o.Device, work)
-	return seconds / float64(max(o.Workers, 1)), measured
+	if o.report == nil {
+		o.report, o.measured = reportOf(o.Device)
+	}
+	return work.seconds(o.report) / float64(max(o.Workers, 1)), o.measured
 }
 
 // Choose returns the offer that will finish first, and a sentence that says why. Of equal ones it takes the earliest.
@@ -35,7 +41,8 @@ func Choose(offers []Offer, work Work) (index int, reason string) {
 		return 0, fmt.Sprintf("%s is the only device that can be used.", offers[0].Device.ID)
 	}
 	totals, phrases, allMeasured := make([]float64, len(offers)), make([]string, len(offers)), true
-	for i, offer := range offers {
+	for i := range offers {
+		offer := &offers[i]
 		seconds, measured := offer.seconds(work)
 		totals[i], allMeasured = offer.Starting+offer.Waiting+seconds, allMeasured && measured
 		phrases[i] = fmt.Sprintf("%s in about %s", offer.Device.ID, duration(totals[i]))

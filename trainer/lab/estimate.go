@@ -13,12 +13,12 @@ type Work interface {
 	seconds(r *Report) float64
 }
 
-// Seconds foresees how long a device takes, from its saved report or else from its size.
-func Seconds(device kernels.Info, work Work) (seconds float64, measured bool) {
+// reportOf returns a device's saved report, or else one that goes by its size.
+func reportOf(device kernels.Info) (_ *Report, measured bool) {
 	if report := Saved(device); report != nil && len(report.Points(boostingSeries)) > 1 {
-		return work.seconds(report), true
+		return report, true
 	}
-	return work.seconds(typical(device)), false
+	return typical(device), false
 }
 
 // searchRows rows take as long to sum as the search of a tree like the measured ones does.

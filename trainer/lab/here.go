@@ -23,7 +23,7 @@ func ChooseHere(ctx context.Context, threads int, work Work) (kernels.Info, stri
 	starting := openingSeconds
 	if !devices.Native(fastGPU) {
 		starting += loadingSeconds
-		own, _ := Seconds(offers[0].Device, work)
+		own, _ := offers[0].seconds(work)
 		if _, err := devices.Program(fastGPU); err == nil && own < askingSeconds+starting+work.seconds(typical(fastGPU)) {
 			return offers[0].Device, fmt.Sprintf("cpu should finish in about %s, sooner than a GPU could start and do it.", duration(own))
 		}
