@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"podium/kernels/kmeans"
+	"podium/trainer/features"
 	"podium/trainer/insight"
 	"podium/trainer/lab"
 	"podium/trainer/neighbors"
@@ -79,7 +80,7 @@ func (c *clustering) read(path string) (_ lab.Work, notices []string, _ error) {
 	if c.settings.K > t.Rows {
 		return nil, nil, fmt.Errorf("%s has %d rows, which is too few for %d clusters", path, t.Rows, c.settings.K)
 	}
-	c.subject.Table, c.subject.Rows = t, neighbors.Sequence(t.Rows)
+	c.subject.Table, c.subject.Rows = t, features.Sequence(t.Rows)
 	for _, column := range t.Columns {
 		isNamed := func(name string) bool { return t.Column(name) == column }
 		if !isNamed(c.subject.ID) && !slices.ContainsFunc(c.ignore, isNamed) && (c.columns == nil || slices.ContainsFunc(c.columns, isNamed)) {

@@ -9,9 +9,9 @@ import (
 
 	"podium/server/api"
 	"podium/trainer/blend"
+	"podium/trainer/features"
 	"podium/trainer/insight"
 	"podium/trainer/metric"
-	"podium/trainer/neighbors"
 	"podium/trainer/table"
 )
 
@@ -44,7 +44,7 @@ func (q *inquiry) subject(ctx context.Context, withTest bool) (in inputs, subjec
 		return in, subject, nil, err
 	}
 	train := in.dataset.Table
-	subject = insight.Subject{Table: train, Columns: q.featuresOf(train), Rows: neighbors.Sequence(train.Rows), ID: q.Data.ID}
+	subject = insight.Subject{Table: train, Columns: q.featuresOf(train), Rows: features.Sequence(train.Rows), ID: q.Data.ID}
 	for _, name := range q.Columns {
 		if !slices.Contains(subject.Columns, name) {
 			return in, subject, nil, fmt.Errorf("%q is not one of the features", name)

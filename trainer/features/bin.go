@@ -34,7 +34,7 @@ func (e *Encoder) Bin(t *table.Table, threads int) ([]kernels.Column, error) {
 		}
 	})
 	if slices.ContainsFunc(e.Features, func(f Feature) bool { return !f.plain() }) {
-		e.binLearned(columns, source, sequence(t.Rows), threads)
+		e.binLearned(columns, source, Sequence(t.Rows), threads)
 	}
 	return columns, nil
 }
@@ -105,12 +105,4 @@ func (e *Encoder) binTokens(columns []kernels.Column, members []int, texts *corp
 			}
 		}
 	}
-}
-
-func sequence(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
 }

@@ -38,17 +38,9 @@ func binValues[F float](values []F, borders []float64, missing bool) kernels.Col
 // gather returns the column's bins for some rows.
 func gather(column kernels.Column, rows []int32) kernels.Column {
 	if column.Narrow != nil {
-		column.Narrow = pick(column.Narrow, rows)
+		column.Narrow = Pick(column.Narrow, rows)
 	} else {
-		column.Wide = pick(column.Wide, rows)
+		column.Wide = Pick(column.Wide, rows)
 	}
 	return column
-}
-
-func pick[T any](values []T, rows []int32) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
 }

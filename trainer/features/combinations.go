@@ -95,10 +95,10 @@ func byMerit(a, b tuple) int {
 // newSearch keeps the fields that say most alone, and takes what they say out of the residuals.
 func (l *learner) newSearch(fields []Field) *search {
 	order := l.goal.order[:min(len(l.Train), searchedRows)]
-	rows := pick(l.Train, order)
+	rows := Pick(l.Train, order)
 	s := &search{learner: l}
 	for output := range min(len(l.goal.outputs), searchedOutputs) {
-		residuals := pick(l.goal.outputs[output], order)
+		residuals := Pick(l.goal.outputs[output], order)
 		for i := range residuals {
 			residuals[i] -= l.goal.means[output]
 		}

@@ -25,7 +25,7 @@ type goal struct {
 }
 
 func newGoal(lesson *Lesson) *goal {
-	values := pick(lesson.Target, lesson.Train)
+	values := Pick(lesson.Target, lesson.Train)
 	g := &goal{orders: make([][]int32, max(len(lesson.Params.CtrPriors), 1))}
 	parallel.For(lesson.Threads, len(g.orders), func(i int) {
 		g.orders[i] = shuffled(len(values), kernels.Hash(uint64(lesson.Params.RandomSeed), uint64(i)))
@@ -64,7 +64,7 @@ func largest[T cmp.Ordered](values []T, n int) []int {
 }
 
 func shuffled(n int, seed uint64) []int32 {
-	order := sequence(n)
+	order := Sequence(n)
 	for i := n - 1; i > 0; i-- {
 		j := kernels.Hash(seed, uint64(i)) % uint64(i+1)
 		order[i], order[j] = order[j], order[i]

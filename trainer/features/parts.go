@@ -23,7 +23,7 @@ func (e *Encoder) Parts(t *table.Table, threads int) func(feature *Feature, row 
 	dividers := make([]func(output, i int, parts []float64), len(e.Linears))
 	return func(feature *Feature, row int, parts []float64) {
 		if dividers[feature.Part] == nil {
-			dividers[feature.Part] = e.Linears[feature.Part].divider(source, sequence(t.Rows), threads)
+			dividers[feature.Part] = e.Linears[feature.Part].divider(source, Sequence(t.Rows), threads)
 		}
 		dividers[feature.Part](feature.Output, row, parts)
 	}

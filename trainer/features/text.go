@@ -47,7 +47,7 @@ func (l *learner) addText(field Field) {
 	}
 	l.encoder.binTokens(l.columns, members, texts, l.rows)
 
-	vocabulary := Vocabulary{Field: field, Tokens: pick(texts.tokens.keys, common)}
+	vocabulary := Vocabulary{Field: field, Tokens: Pick(texts.tokens.keys, common)}
 	for _, token := range common { // a rare token says more
 		vocabulary.Scales = append(vocabulary.Scales, float32(1+kernels.Log(float64(len(l.Train)+1)/float64(counts[token]+1))))
 	}

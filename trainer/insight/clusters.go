@@ -13,6 +13,7 @@ import (
 	"podium/kernels/kmeans"
 	"podium/kernels/parallel"
 	"podium/kernels/points"
+	"podium/trainer/features"
 	"podium/trainer/neighbors"
 )
 
@@ -85,7 +86,7 @@ func (w *Work) kMeans(ctx context.Context, set *points.Set, settings kmeans.Opti
 }
 
 func (c *Clustering) sortBySize() {
-	sizes, order := make([]int, c.Centres.K), neighbors.Sequence(c.Centres.K)
+	sizes, order := make([]int, c.Centres.K), features.Sequence(c.Centres.K)
 	for _, label := range c.Labels {
 		sizes[label]++
 	}
@@ -95,7 +96,7 @@ func (c *Clustering) sortBySize() {
 		renamed[label], centres = int32(place), append(centres, c.Centres.Centre(int(label))...)
 		c.Clusters = append(c.Clusters, Cluster{Rows: sizes[label], Marks: []ClusterMark{}})
 	}
-	c.Labels, c.Centres.Values = neighbors.Pick(renamed, c.Labels), centres
+	c.Labels, c.Centres.Values = features.Pick(renamed, c.Labels), centres
 }
 
 // Mark finds what marks each cluster of the subject that was clustered.
@@ -104,7 +105,7 @@ func (w *Work) Mark(c *Clustering, subject Subject) {
 		return
 	}
 	subject, places := subject.sample(markingRows)
-	facets, labels, all := subject.facets(w.Threads), neighbors.Pick(c.Labels, places), neighbors.Sequence(len(places))
+	facets, labels, all := subject.facets(w.Threads), features.Pick(c.Labels, places), features.Sequence(len(places))
 	parallel.For(w.Threads, len(c.Clusters), func(label int) {
 		member := make([]float64, len(labels))
 		for place := range member {
@@ -177,7 +178,7 @@ func (w *Work) ErrorsByCluster(ctx context.Context, subject Subject, losses Loss
 		return nil, err
 	}
 	w.Mark(c, subject)
-	loss, byCluster := neighbors.Pick(losses.Of, places), make([][]float64, len(c.Clusters))
+	loss, byCluster := features.Pick(losses.Of, places), make([][]float64, len(c.Clusters))
 	for place, label := range c.Labels {
 		byCluster[label] = append(byCluster[label], loss[place])
 	}

@@ -92,7 +92,7 @@ func roundest(cut, next float64, kind table.Kind) float64 {
 
 func (f *facet) binLevels(rows []int32) {
 	counts := neighbors.CountLevels(f.column, rows)
-	codes := neighbors.Sequence(len(counts))
+	codes := features.Sequence(len(counts))
 	slices.SortStableFunc(codes, func(a, b int32) int { return cmp.Compare(counts[b], counts[a]) })
 	binOf := slices.Repeat([]int32{-1}, len(counts))
 	f.labels = []string{""}

@@ -10,6 +10,7 @@ import (
 
 	"podium/kernels/apriori"
 	"podium/kernels/parallel"
+	"podium/trainer/features"
 	"podium/trainer/neighbors"
 )
 
@@ -45,7 +46,7 @@ type catch struct {
 // newHunt also returns the places of the subject's rows that it examines.
 func (w *Work) newHunt(subject Subject) (_ *hunt, places []int32) {
 	subject, places = subject.sample(MaxSliceRows)
-	order := neighbors.Shuffled(neighbors.Sequence(len(places)))
+	order := neighbors.Shuffled(features.Sequence(len(places)))
 	half := min(len(order)/2, mostFindingRows)
 	slices.Sort(order[:half])
 	slices.Sort(order[half:])
@@ -68,7 +69,7 @@ func (h *hunt) run(ctx context.Context, values []float64, bar func(rest float64)
 		}
 		foundOn, others := meeting(finding, spans)
 		inside, outside := meeting(h.confirming, spans)
-		if z := confirm(neighbors.Pick(values, inside), neighbors.Pick(values, outside), bar); z >= confirmingZ {
+		if z := confirm(features.Pick(values, inside), features.Pick(values, outside), bar); z >= confirmingZ {
 			caught = append(caught, catch{spans, z})
 			level(values, foundOn, others)
 			level(values, inside, outside)
@@ -129,7 +130,7 @@ type round struct {
 func (h *hunt) newRound(places []int32, values []float64, bar func(float64) float64) *round {
 	return &round{
 		hunt: h, places: places, values: values, bar: bar, all: tallyOf(places, values),
-		variance: stat.Variance(neighbors.Pick(values, places), nil), minRows: max(leastSliceRows, len(places)/500),
+		variance: stat.Variance(features.Pick(values, places), nil), minRows: max(leastSliceRows, len(places)/500),
 	}
 }
 
@@ -174,7 +175,7 @@ func (r *round) best(ctx context.Context) ([]span, error) {
 	var best []span
 	most := 0.0
 	for _, set := range sets {
-		spans := neighbors.Pick(items, set.Items)
+		spans := features.Pick(items, set.Items)
 		if merit := r.merit(tally{float64(set.Count), toSum(set)}, boundsOf(spans)); merit > most && !repeatsColumn(spans) {
 			best, most = spans, merit
 		}
@@ -213,7 +214,7 @@ func (r *round) items() (items []span) {
 // baskets gives each row the items that it meets, and its value in few bits. toSum turns a set's weight back.
 func (r *round) baskets(items []span) (_ *apriori.Baskets, weights []uint16, toSum func(apriori.Set) float64) {
 	const steps = 255
-	values := neighbors.Pick(r.values, r.places)
+	values := features.Pick(r.values, r.places)
 	least := slices.Min(values)
 	step := (slices.Max(values) - least) / steps
 	baskets := &apriori.Baskets{Starts: []int32{0}}

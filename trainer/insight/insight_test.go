@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"podium/trainer/features"
 	"podium/trainer/metric"
-	"podium/trainer/neighbors"
 )
 
 // reviews are about coffee and about dogs, in turn.
@@ -86,7 +86,7 @@ func TestDistancesBetweenPredictions(t *testing.T) {
 	distances := func(byRank bool) []float32 {
 		var sketches [][]float32
 		for _, values := range [][]float64{{1, 2, 3, 4}, {4, 5, 6, 7}, {2, 1, 4, 3}} {
-			sketches = append(sketches, Sketch(metric.Predictions{Width: 1, Values: values}, neighbors.Sequence(4), byRank))
+			sketches = append(sketches, Sketch(metric.Predictions{Width: 1, Values: values}, features.Sequence(4), byRank))
 		}
 		return Distances(sketches, 1)[:3]
 	}

@@ -11,6 +11,7 @@ import (
 	"podium/kernels/kmeans"
 	"podium/kernels/points"
 	"podium/kernels/spring"
+	"podium/trainer/features"
 	"podium/trainer/neighbors"
 	"podium/trainer/table"
 )
@@ -51,7 +52,7 @@ func (w *Work) MapRows(ctx context.Context, survey RowSurvey) (*RowMap, error) {
 	const shownColumns = 6
 	test := Subject{Table: survey.Test, ID: survey.Train.ID}
 	if survey.Test != nil {
-		test.Rows = neighbors.Sample(neighbors.Sequence(survey.Test.Rows), survey.Rows/4)
+		test.Rows = neighbors.Sample(features.Sequence(survey.Test.Rows), survey.Rows/4)
 	}
 	train, places := survey.Train.sample(survey.Rows - len(test.Rows))
 	c, err := w.Cluster(ctx, train, neighbors.Standard, kmeans.Options{K: survey.Clusters})

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"podium/kernels/apriori"
-	"podium/trainer/neighbors"
+	"podium/trainer/features"
 	"podium/trainer/table"
 )
 
@@ -81,7 +81,7 @@ func (w *Work) Associate(ctx context.Context, read *table.Baskets, settings Rule
 	}
 	w.record(start, transfer)
 	for _, set := range sets {
-		found.Sets = append(found.Sets, ItemSet{neighbors.Pick(names, set.Items), set.Count, float64(set.Count) / float64(found.Baskets)})
+		found.Sets = append(found.Sets, ItemSet{features.Pick(names, set.Items), set.Count, float64(set.Count) / float64(found.Baskets)})
 	}
 	found.Sets = descending(found.Sets, func(set *ItemSet) float64 { return set.Support })
 	if settings.SetsOnly {
@@ -89,7 +89,7 @@ func (w *Work) Associate(ctx context.Context, read *table.Baskets, settings Rule
 	}
 	rules, err := apriori.Rules(sets, found.Baskets, settings.Confidence)
 	for _, r := range rules {
-		found.Rules = append(found.Rules, Rule{neighbors.Pick(names, r.If), neighbors.Pick(names, r.Then), r.Count, r.Support, r.Confidence, r.Lift})
+		found.Rules = append(found.Rules, Rule{features.Pick(names, r.If), features.Pick(names, r.Then), r.Count, r.Support, r.Confidence, r.Lift})
 	}
 	found.Rules = descending(found.Rules, func(rule *Rule) float64 { return rule.Lift })
 	return found, err
@@ -97,16 +97,16 @@ func (w *Work) Associate(ctx context.Context, read *table.Baskets, settings Rule
 
 // alphabetical numbers the items by name, so that the order of the baskets changes nothing.
 func alphabetical(read *table.Baskets) (_ *apriori.Baskets, names []string) {
-	order, numbers := neighbors.Sequence(len(read.Items)), make([]int32, len(read.Items))
+	order, numbers := features.Sequence(len(read.Items)), make([]int32, len(read.Items))
 	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(read.Items[a], read.Items[b]) })
 	for number, code := range order {
 		numbers[code] = int32(number)
 	}
-	baskets := &apriori.Baskets{Starts: make([]int32, len(read.Starts)), Items: neighbors.Pick(numbers, read.Codes)}
+	baskets := &apriori.Baskets{Starts: make([]int32, len(read.Starts)), Items: features.Pick(numbers, read.Codes)}
 	for i, start := range read.Starts {
 		baskets.Starts[i] = int32(start)
 	}
-	return baskets, neighbors.Pick(read.Items, order)
+	return baskets, features.Pick(read.Items, order)
 }
 
 // descending is a stable sort that moves each of its large elements only once.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"podium/trainer/neighbors"
+	"podium/trainer/features"
 )
 
 // MaxSliceRows is how many rows the search for slices looks at. A larger table is sampled.
@@ -45,7 +45,7 @@ func (w *Work) Failures(ctx context.Context, subject Subject, losses Losses) (*F
 	// On a large table even a trifle can be confirmed.
 	const leastRatio = 1.2
 	h, places := w.newHunt(subject)
-	loss := neighbors.Pick(losses.Of, places)
+	loss := features.Pick(losses.Of, places)
 	found, err := h.run(ctx, loss, func(rest float64) float64 { return rest * leastRatio })
 	failures := &Failures{Findings: h.findings(losses.Name), Slices: []Slice{}}
 	for _, one := range found {
@@ -59,7 +59,7 @@ func (w *Work) Failures(ctx context.Context, subject Subject, losses Losses) (*F
 // Contrast finds where either of two models beats the other.
 func (w *Work) Contrast(ctx context.Context, subject Subject, first, second Losses) (*Contrast, error) {
 	h, places := w.newHunt(subject)
-	a, b, all := neighbors.Pick(first.Of, places), neighbors.Pick(second.Of, places), neighbors.Sequence(len(places))
+	a, b, all := features.Pick(first.Of, places), features.Pick(second.Of, places), features.Sequence(len(places))
 	contrast := &Contrast{Findings: h.findings(first.Name), Losses: []float64{tallyOf(all, a).mean(), tallyOf(all, b).mean()}}
 	var err error
 	if contrast.First, err = h.wins(ctx, a, b); err == nil {

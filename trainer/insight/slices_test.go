@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"podium/trainer/features"
 	"podium/trainer/metric"
-	"podium/trainer/neighbors"
 	"podium/trainer/table"
 )
 
@@ -22,7 +22,7 @@ func must[T any](value T, err error) T {
 
 func subjectOf(text string) Subject {
 	t := must(table.Parse([]byte(text), table.Options{Kinds: map[string]table.Kind{"note": table.Text}}))
-	return Subject{Table: t, Columns: t.Names(), Rows: neighbors.Sequence(t.Rows)}
+	return Subject{Table: t, Columns: t.Names(), Rows: features.Sequence(t.Rows)}
 }
 
 type customer struct {

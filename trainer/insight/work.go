@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"podium/kernels"
+	"podium/trainer/features"
 	"podium/trainer/neighbors"
 	"podium/trainer/table"
 )
@@ -59,8 +60,8 @@ type Subject struct {
 
 // sample keeps at most so many rows, and returns their places among the old ones.
 func (s Subject) sample(most int) (_ Subject, places []int32) {
-	places = neighbors.Sample(neighbors.Sequence(len(s.Rows)), most)
-	s.Rows = neighbors.Pick(s.Rows, places)
+	places = neighbors.Sample(features.Sequence(len(s.Rows)), most)
+	s.Rows = features.Pick(s.Rows, places)
 	return s, places
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"podium/kernels/nearest"
 	"podium/kernels/points"
+	"podium/trainer/features"
 	"podium/trainer/metric"
 	"podium/trainer/table"
 )
@@ -73,14 +74,14 @@ func remember(lesson Lesson, scaling string, threads int) (m *Model, places []in
 		return nil, nil, err
 	}
 	rows := rowsOr(lesson.Rows, lesson.Table)
-	places = Shuffled(Sequence(len(rows)))
-	rows = Pick(rows, places)
+	places = Shuffled(features.Sequence(len(rows)))
+	rows = features.Pick(rows, places)
 	set, err := space.Points(lesson.Table, rows, threads)
 	if err != nil {
 		return nil, nil, err
 	}
 	return &Model{
-		Space: *space, Points: *set, Target: Pick(lesson.Target, rows), Weight: Pick(lesson.Weight, rows),
+		Space: *space, Points: *set, Target: features.Pick(lesson.Target, rows), Weight: features.Pick(lesson.Weight, rows),
 		Classes: lesson.Classes, Smoothing: leastSmoothing,
 	}, places, nil
 }
@@ -103,7 +104,7 @@ func (m *Model) Predict(ctx context.Context, t *table.Table, rows []int32, optio
 func search(ctx context.Context, reference, queries *points.Set, k int, options Options, visit func(query int, near []int32, squared []float32)) error {
 	const neighboursAtOnce = 1 << 24
 	first := 0
-	for rows := range slices.Chunk(Sequence(queries.Rows), neighboursAtOnce/k) {
+	for rows := range slices.Chunk(features.Sequence(queries.Rows), neighboursAtOnce/k) {
 		batch := queries
 		if len(rows) < queries.Rows {
 			batch = queries.Take(rows)
@@ -162,7 +163,7 @@ func (m *Model) vote(into []float64, near []int32, squared []float32) (worth flo
 // prior is the vote of all training rows, with a row more for each class, since the training rows may lack one.
 func (m *Model) prior() []float64 {
 	prior := make([]float64, m.width())
-	worth := m.vote(prior, Sequence(m.Points.Rows), nil)
+	worth := m.vote(prior, features.Sequence(m.Points.Rows), nil)
 	if m.Classes > 0 {
 		for i, share := range prior {
 			prior[i] = (float64(share*worth) + 1) / (worth + float64(m.Classes))

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"podium/kernels/points"
+	"podium/trainer/features"
 	"podium/trainer/table"
 )
 
@@ -37,7 +38,7 @@ func FitNearby(ctx context.Context, lesson Lesson, k int, options Options) (*Nea
 	columns := makeColumns(len(n.Names()), rows)
 	for fold := range min(innerFolds, rows) {
 		var held, kept []int32
-		for _, row := range Sequence(rows) {
+		for _, row := range features.Sequence(rows) {
 			if int(row)%innerFolds == fold {
 				held = append(held, row)
 			} else {
@@ -45,8 +46,8 @@ func FitNearby(ctx context.Context, lesson Lesson, k int, options Options) (*Nea
 			}
 		}
 		inner := *m
-		inner.Points, inner.Target, inner.Weight = *m.Points.Take(kept), Pick(m.Target, kept), Pick(m.Weight, kept)
-		if err := inner.describe(ctx, m.Points.Take(held), columns, Pick(places, held), options); err != nil {
+		inner.Points, inner.Target, inner.Weight = *m.Points.Take(kept), features.Pick(m.Target, kept), features.Pick(m.Weight, kept)
+		if err := inner.describe(ctx, m.Points.Take(held), columns, features.Pick(places, held), options); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -80,7 +81,7 @@ func (n *Nearby) Apply(ctx context.Context, t *table.Table, rows []int32, option
 		return nil, err
 	}
 	columns := makeColumns(len(n.Names()), queries.Rows)
-	return columns, n.Model.describe(ctx, queries, columns, Sequence(queries.Rows), options)
+	return columns, n.Model.describe(ctx, queries, columns, features.Sequence(queries.Rows), options)
 }
 
 // Validate checks a Nearby that was read from a file.

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"podium/kernels/points"
+	"podium/trainer/features"
 	"podium/trainer/internal/canonical"
 	"podium/trainer/metric"
 	"podium/trainer/table"
@@ -62,7 +63,7 @@ func TestDistances(t *testing.T) {
 		"text": {"red wine\nWine red.\nred\nunheard of", table.Text, Standard, []float64{0, 2 - 2/math.Hypot(1, 1+math.Log(4.0/3)), 2}},
 	} {
 		data := parse("a\n"+c.cells, map[string]table.Kind{"a": c.kind})
-		space := must(NewSpace(Lesson{Table: data, Columns: []string{"a"}, Rows: Sequence(data.Rows - 1)}, c.scaling, 1))
+		space := must(NewSpace(Lesson{Table: data, Columns: []string{"a"}, Rows: features.Sequence(data.Rows - 1)}, c.scaling, 1))
 		set := must(space.Points(data, nil, 1))
 		for i, want := range c.want {
 			if got := float64(points.Squared(set, 0, set, i+1)); math.Abs(got-want) > 1e-5 {
@@ -94,8 +95,8 @@ func TestVotes(t *testing.T) {
 }
 
 func TestRelevanceSeesPastNoise(t *testing.T) {
-	lesson, valid := mixed(900, true), Sequence(900)[600:]
-	lesson.Rows = Sequence(600)
+	lesson, valid := mixed(900, true), features.Sequence(900)[600:]
+	lesson.Rows = features.Sequence(600)
 	loss := func(scaling string) float64 {
 		m := must(Fit(t.Context(), lesson, Settings{Scaling: scaling}, Options{}))
 		return metric.Default(metric.Binary).Score(metric.Binary, lesson.Target[600:], must(m.Predict(t.Context(), lesson.Table, valid, Options{})), nil)
@@ -107,7 +108,7 @@ func TestRelevanceSeesPastNoise(t *testing.T) {
 
 func TestAModelOwesNothingToThreadsOrOtherRows(t *testing.T) {
 	lesson := mixed(500, true)
-	lesson.Rows = Sequence(500)[100:]
+	lesson.Rows = features.Sequence(500)[100:]
 	bytesOf := func(threads int) []byte {
 		return must(canonical.Marshal(must(Fit(t.Context(), lesson, Settings{Scaling: Relevance}, Options{Threads: threads}))))
 	}

@@ -14,6 +14,7 @@ import (
 	"podium/kernels"
 	"podium/kernels/cpu"
 	"podium/kernels/parallel"
+	"podium/trainer/features"
 	"podium/trainer/table"
 )
 
@@ -119,7 +120,7 @@ func NewSpace(lesson Lesson, scaling string, threads int) (*Space, error) {
 
 func rowsOr(rows []int32, t *table.Table) []int32 {
 	if rows == nil {
-		return Sequence(t.Rows)
+		return features.Sequence(t.Rows)
 	}
 	return rows
 }

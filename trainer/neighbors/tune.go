@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"podium/kernels"
+	"podium/trainer/features"
 	"podium/trainer/metric"
 )
 
@@ -24,7 +25,7 @@ func (m *Model) tune(ctx context.Context, options Options) error {
 	}
 	ks := slices.DeleteFunc(slices.Clone(tunedKs), func(k int) bool { return k >= m.Points.Rows })
 	// The points are shuffled, so the first are a fair sample.
-	queries, prior := m.Points.Take(Sequence(min(m.Points.Rows, tuningRows))), m.prior()
+	queries, prior := m.Points.Take(features.Sequence(min(m.Points.Rows, tuningRows))), m.prior()
 	losses := make([][]float64, queries.Rows)
 	err := search(ctx, &m.Points, queries, slices.Max(ks)+1, options, func(row int, near []int32, squared []float32) {
 		if own := slices.Index(near, int32(row)); own >= 0 {
