@@ -30,49 +30,91 @@ func rowWeightsAVX2(sizes *float32, n int, counter uint32, threshold float32, ce
 func roundAVX2(cells *int32, gs *float32, hs *float32, n int, counter uint32, gScale float32, hScale float32)
 
 //go:noescape
-func addRows8x1AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+func listRowsAVX2(rows *int32, weights *float32, n int, first int32, invert int32, orders *[256][8]uint8) int
 
 //go:noescape
-func addRows8x2AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+func route8AVX2(paths *uint16, bins *byte, n int, low uint16, span uint16)
 
 //go:noescape
-func addRows8x4AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+func partition8AVX2(rows *int32, scratch *int32, n int, bins *byte, low uint16, span uint16, orders *[256][8]uint8) int
 
 //go:noescape
-func partition8(rows *int32, scratch *int32, n int, bins *byte, low int, count int) int
+func route16AVX2(paths *uint16, bins *byte, n int, low uint16, span uint16)
 
 //go:noescape
-func addRows16x1AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+func partition16AVX2(rows *int32, scratch *int32, n int, bins *byte, low uint16, span uint16, orders *[256][8]uint8) int
 
 //go:noescape
-func addRows16x2AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+func addInPlace1AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int)
 
 //go:noescape
-func addRows16x4AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+func pack1AVX2(toBins *byte, toCells *int32, bins *byte, cells *int32, rows *int32, n int, groups int, rowShift int, listBytes int)
 
 //go:noescape
-func partition16(rows *int32, scratch *int32, n int, bins *byte, low int, count int) int
+func addPacked8x1AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
 
 //go:noescape
-func cumulateAVX2(sums *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32)
+func addPacked16x1AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+
+//go:noescape
+func addExceptions1AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+
+//go:noescape
+func fillUsual1AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
+
+//go:noescape
+func addInPlace2AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int)
+
+//go:noescape
+func pack2AVX2(toBins *byte, toCells *int32, bins *byte, cells *int32, rows *int32, n int, groups int, rowShift int, listBytes int)
+
+//go:noescape
+func addPacked8x2AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+
+//go:noescape
+func addPacked16x2AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+
+//go:noescape
+func addExceptions2AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+
+//go:noescape
+func fillUsual2AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
+
+//go:noescape
+func addInPlace4AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int)
+
+//go:noescape
+func pack4AVX2(toBins *byte, toCells *int32, bins *byte, cells *int32, rows *int32, n int, groups int, rowShift int, listBytes int)
+
+//go:noescape
+func addPacked8x4AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+
+//go:noescape
+func addPacked16x4AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+
+//go:noescape
+func addExceptions4AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+
+//go:noescape
+func fillUsual4AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
+
+//go:noescape
+func cumulateAVX2(sums *int32, parent *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32)
 
 //go:noescape
 func addSumsAVX2(to *int32, from *int32, n int, sign int32)
 
 //go:noescape
-func sumCellsAVX2(sums *int32, cells *int32, n int)
+func addPlainGainsAVX2(to *float32, histogram *int32, first int, n int, bins int, allowed *int32, low int32, l2 float32, minHessian float32, minGain float32, minRows int32)
 
 //go:noescape
-func addPlainGainsAVX2(to *float32, histogram *int32, bins int, allowed *int32, low int32, l2 float32, minHessian float32, minGain float32, minRows int32)
+func addGains0AVX2(to *float32, histogram *int32, first int, n int, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
 
 //go:noescape
-func addGains0AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
+func addGains1AVX2(to *float32, histogram *int32, first int, n int, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
 
 //go:noescape
-func addGains1AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
-
-//go:noescape
-func bestBinsAVX2(sums *float32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
+func bestBinsAVX2(sums *float32, first int32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
 
 //go:noescape
 func saxpyAVX2(out *float32, x *float32, y *float32, n int, factor float32)

@@ -662,1205 +662,3331 @@ DATA constant29<>+16(SB)/8, $0x0000ffff0000ffff
 DATA constant29<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-// func addRows8x1AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
-// Requires: AVX, BMI2, MMX+
-TEXT ·addRows8x1AVX2(SB), NOSPLIT, $0-64
-	MOVQ histogram+0(FP), AX
-	MOVQ bins+8(FP), CX
-	MOVQ cells+16(FP), DX
-	MOVQ rows+24(FP), BX
-	MOVQ lanes+40(FP), SI
-	MOVQ rowShift+48(FP), DI
-	MOVQ laneBytes+56(FP), R8
-	MOVQ n+32(FP), R8
-	XORQ R9, R9
+// func listRowsAVX2(rows *int32, weights *float32, n int, first int32, invert int32, orders *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·listRowsAVX2(SB), NOSPLIT, $0-48
+	MOVQ         rows+0(FP), AX
+	MOVQ         weights+8(FP), CX
+	MOVQ         orders+32(FP), DX
+	VBROADCASTSS first+24(FP), Y0
+	VBROADCASTSS invert+28(FP), Y1
+	VXORPS       Y2, Y2, Y2
+	XORQ         BX, BX
+	MOVQ         n+16(FP), SI
+	XORQ         DI, DI
 
 l15:
-	MOVL       64(BX)(R9*4), R10
-	SHLXQ      DI, R10, R11
-	ADDQ       CX, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (DX)(R10*8)
-	MOVL       (BX)(R9*4), R10
-	SHLXQ      DI, R10, R11
-	ADDQ       CX, R11
-	MOVQ       (DX)(R10*8), R10
-	MOVBLZX    (R11), R12
-	ADDQ       R10, (AX)(R12*8)
-	MOVBLZX    1(R11), R12
-	ADDQ       R10, 2112(AX)(R12*8)
-	CMPQ       SI, $0x02
-	JEQ        l16
-	MOVBLZX    2(R11), R12
-	ADDQ       R10, 4224(AX)(R12*8)
-	MOVBLZX    3(R11), R12
-	ADDQ       R10, 6336(AX)(R12*8)
-	CMPQ       SI, $0x04
-	JEQ        l16
-	MOVBLZX    4(R11), R12
-	ADDQ       R10, 8448(AX)(R12*8)
-	MOVBLZX    5(R11), R12
-	ADDQ       R10, 10560(AX)(R12*8)
-	CMPQ       SI, $0x06
-	JEQ        l16
-	MOVBLZX    6(R11), R12
-	ADDQ       R10, 12672(AX)(R12*8)
-	MOVBLZX    7(R11), R12
-	ADDQ       R10, 14784(AX)(R12*8)
-	CMPQ       SI, $0x08
-	JEQ        l16
-	MOVBLZX    8(R11), R12
-	ADDQ       R10, 16896(AX)(R12*8)
-	MOVBLZX    9(R11), R12
-	ADDQ       R10, 19008(AX)(R12*8)
-	CMPQ       SI, $0x0a
-	JEQ        l16
-	MOVBLZX    10(R11), R12
-	ADDQ       R10, 21120(AX)(R12*8)
-	MOVBLZX    11(R11), R12
-	ADDQ       R10, 23232(AX)(R12*8)
-	CMPQ       SI, $0x0c
-	JEQ        l16
-	MOVBLZX    12(R11), R12
-	ADDQ       R10, 25344(AX)(R12*8)
-	MOVBLZX    13(R11), R12
-	ADDQ       R10, 27456(AX)(R12*8)
-	CMPQ       SI, $0x0e
-	JEQ        l16
-	MOVBLZX    14(R11), R12
-	ADDQ       R10, 29568(AX)(R12*8)
-	MOVBLZX    15(R11), R12
-	ADDQ       R10, 31680(AX)(R12*8)
-	CMPQ       SI, $0x10
-	JEQ        l16
-	MOVBLZX    16(R11), R12
-	ADDQ       R10, 33792(AX)(R12*8)
-	MOVBLZX    17(R11), R12
-	ADDQ       R10, 35904(AX)(R12*8)
-	CMPQ       SI, $0x12
-	JEQ        l16
-	MOVBLZX    18(R11), R12
-	ADDQ       R10, 38016(AX)(R12*8)
-	MOVBLZX    19(R11), R12
-	ADDQ       R10, 40128(AX)(R12*8)
-	CMPQ       SI, $0x14
-	JEQ        l16
-	MOVBLZX    20(R11), R12
-	ADDQ       R10, 42240(AX)(R12*8)
-	MOVBLZX    21(R11), R12
-	ADDQ       R10, 44352(AX)(R12*8)
-	CMPQ       SI, $0x16
-	JEQ        l16
-	MOVBLZX    22(R11), R12
-	ADDQ       R10, 46464(AX)(R12*8)
-	MOVBLZX    23(R11), R12
-	ADDQ       R10, 48576(AX)(R12*8)
-	CMPQ       SI, $0x18
-	JEQ        l16
-	MOVBLZX    24(R11), R12
-	ADDQ       R10, 50688(AX)(R12*8)
-	MOVBLZX    25(R11), R12
-	ADDQ       R10, 52800(AX)(R12*8)
-	CMPQ       SI, $0x1a
-	JEQ        l16
-	MOVBLZX    26(R11), R12
-	ADDQ       R10, 54912(AX)(R12*8)
-	MOVBLZX    27(R11), R12
-	ADDQ       R10, 57024(AX)(R12*8)
-	CMPQ       SI, $0x1c
-	JEQ        l16
-	MOVBLZX    28(R11), R12
-	ADDQ       R10, 59136(AX)(R12*8)
-	MOVBLZX    29(R11), R12
-	ADDQ       R10, 61248(AX)(R12*8)
-	CMPQ       SI, $0x1e
-	JEQ        l16
-	MOVBLZX    30(R11), R12
-	ADDQ       R10, 63360(AX)(R12*8)
-	MOVBLZX    31(R11), R11
-	ADDQ       R10, 65472(AX)(R11*8)
-
-l16:
-	ADDQ $0x01, R9
-	CMPQ R9, R8
-	JL   l15
+	VCMPPS    $0x11, (CX)(DI*4), Y2, Y3
+	VXORPS    Y1, Y3, Y3
+	VMOVMSKPS Y3, R8
+	VPMOVZXBD (DX)(R8*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (AX)(BX*4)
+	VPADDD    constant30<>+0(SB), Y0, Y0
+	POPCNTQ   R8, R8
+	ADDQ      R8, BX
+	ADDQ      $0x08, DI
+	CMPQ      DI, SI
+	JL        l15
+	MOVQ      BX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-// func addRows8x2AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+DATA constant30<>+0(SB)/8, $0x0000000800000008
+DATA constant30<>+8(SB)/8, $0x0000000800000008
+DATA constant30<>+16(SB)/8, $0x0000000800000008
+DATA constant30<>+24(SB)/8, $0x0000000800000008
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+// func route8AVX2(paths *uint16, bins *byte, n int, low uint16, span uint16)
+// Requires: AVX, AVX2
+TEXT ·route8AVX2(SB), NOSPLIT, $0-28
+	MOVQ         paths+0(FP), AX
+	MOVQ         bins+8(FP), CX
+	VPBROADCASTW low+24(FP), Y0
+	VPBROADCASTW span+26(FP), Y1
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+l16:
+	VPMOVZXBW (CX)(BX*1), Y2
+	VPSUBW    Y0, Y2, Y2
+	VPMINUW   Y1, Y2, Y3
+	VPCMPEQW  Y2, Y3, Y2
+	VPADDW    constant31<>+0(SB), Y2, Y2
+	VPADDW    (AX)(BX*2), Y2, Y2
+	VPADDW    (AX)(BX*2), Y2, Y2
+	VMOVDQU   Y2, (AX)(BX*2)
+	ADDQ      $0x10, BX
+	CMPQ      BX, DX
+	JL        l16
+	VZEROUPPER
+	RET
+
+DATA constant31<>+0(SB)/8, $0x0001000100010001
+DATA constant31<>+8(SB)/8, $0x0001000100010001
+DATA constant31<>+16(SB)/8, $0x0001000100010001
+DATA constant31<>+24(SB)/8, $0x0001000100010001
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+// func partition8AVX2(rows *int32, scratch *int32, n int, bins *byte, low uint16, span uint16, orders *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·partition8AVX2(SB), NOSPLIT, $0-56
+	MOVQ         rows+0(FP), AX
+	MOVQ         scratch+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         bins+24(FP), BX
+	MOVQ         orders+40(FP), SI
+	MOVWQZX      low+32(FP), DI
+	MOVWQZX      span+34(FP), R8
+	MOVQ         DX, R11
+	VPBROADCASTW low+32(FP), Y0
+	VPBROADCASTW span+34(FP), Y1
+	XORQ         R9, R9
+	XORQ         R10, R10
+	ANDQ         $-8, R11
+	JMP          l18
+
+l17:
+	VXORPS    Y2, Y2, Y2
+	MOVL      (AX)(R10*4), R12
+	VPINSRB   $0x00, (BX)(R12*1), X2, X2
+	MOVL      4(AX)(R10*4), R12
+	VPINSRB   $0x02, (BX)(R12*1), X2, X2
+	MOVL      8(AX)(R10*4), R12
+	VPINSRB   $0x04, (BX)(R12*1), X2, X2
+	MOVL      12(AX)(R10*4), R12
+	VPINSRB   $0x06, (BX)(R12*1), X2, X2
+	MOVL      16(AX)(R10*4), R12
+	VPINSRB   $0x08, (BX)(R12*1), X2, X2
+	MOVL      20(AX)(R10*4), R12
+	VPINSRB   $0x0a, (BX)(R12*1), X2, X2
+	MOVL      24(AX)(R10*4), R12
+	VPINSRB   $0x0c, (BX)(R12*1), X2, X2
+	MOVL      28(AX)(R10*4), R12
+	VPINSRB   $0x0e, (BX)(R12*1), X2, X2
+	VPSUBW    Y0, Y2, Y2
+	VPMINUW   Y1, Y2, Y3
+	VPCMPEQW  Y2, Y3, Y2
+	VXORPS    Y3, Y3, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPMOVMSKB X2, R12
+	VMOVUPS   (AX)(R10*4), Y2
+	MOVQ      R10, R13
+	SUBQ      R9, R13
+	XORL      $0x000000ff, R12
+	VPMOVZXBD (SI)(R12*8), Y3
+	VPERMD    Y2, Y3, Y3
+	VMOVDQU   Y3, (CX)(R13*4)
+	XORL      $0x000000ff, R12
+	VPMOVZXBD (SI)(R12*8), Y3
+	VPERMD    Y2, Y3, Y2
+	VMOVDQU   Y2, (AX)(R9*4)
+	POPCNTL   R12, R12
+	ADDQ      R12, R9
+	ADDQ      $0x08, R10
+
+l18:
+	CMPQ R10, R11
+	JL   l17
+	JMP  l20
+
+l19:
+	MOVL    (AX)(R10*4), SI
+	MOVBLZX (BX)(SI*1), R11
+	MOVQ    R10, R12
+	SUBQ    R9, R12
+	MOVL    SI, (AX)(R9*4)
+	MOVL    SI, (CX)(R12*4)
+	SUBQ    DI, R11
+	CMPQ    R8, R11
+	SBBQ    $-1, R9
+	ADDQ    $0x01, R10
+
+l20:
+	CMPQ R10, DX
+	JL   l19
+	MOVQ R9, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func route16AVX2(paths *uint16, bins *byte, n int, low uint16, span uint16)
+// Requires: AVX, AVX2
+TEXT ·route16AVX2(SB), NOSPLIT, $0-28
+	MOVQ         paths+0(FP), AX
+	MOVQ         bins+8(FP), CX
+	VPBROADCASTW low+24(FP), Y0
+	VPBROADCASTW span+26(FP), Y1
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+l21:
+	VMOVUPS  (CX)(BX*2), Y2
+	VPSUBW   Y0, Y2, Y2
+	VPMINUW  Y1, Y2, Y3
+	VPCMPEQW Y2, Y3, Y2
+	VPADDW   constant31<>+0(SB), Y2, Y2
+	VPADDW   (AX)(BX*2), Y2, Y2
+	VPADDW   (AX)(BX*2), Y2, Y2
+	VMOVDQU  Y2, (AX)(BX*2)
+	ADDQ     $0x10, BX
+	CMPQ     BX, DX
+	JL       l21
+	VZEROUPPER
+	RET
+
+// func partition16AVX2(rows *int32, scratch *int32, n int, bins *byte, low uint16, span uint16, orders *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·partition16AVX2(SB), NOSPLIT, $0-56
+	MOVQ         rows+0(FP), AX
+	MOVQ         scratch+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         bins+24(FP), BX
+	MOVQ         orders+40(FP), SI
+	MOVWQZX      low+32(FP), DI
+	MOVWQZX      span+34(FP), R8
+	MOVQ         DX, R11
+	VPBROADCASTW low+32(FP), Y0
+	VPBROADCASTW span+34(FP), Y1
+	XORQ         R9, R9
+	XORQ         R10, R10
+	ANDQ         $-8, R11
+	JMP          l23
+
+l22:
+	VXORPS    Y2, Y2, Y2
+	MOVL      (AX)(R10*4), R12
+	VPINSRW   $0x00, (BX)(R12*2), X2, X2
+	MOVL      4(AX)(R10*4), R12
+	VPINSRW   $0x01, (BX)(R12*2), X2, X2
+	MOVL      8(AX)(R10*4), R12
+	VPINSRW   $0x02, (BX)(R12*2), X2, X2
+	MOVL      12(AX)(R10*4), R12
+	VPINSRW   $0x03, (BX)(R12*2), X2, X2
+	MOVL      16(AX)(R10*4), R12
+	VPINSRW   $0x04, (BX)(R12*2), X2, X2
+	MOVL      20(AX)(R10*4), R12
+	VPINSRW   $0x05, (BX)(R12*2), X2, X2
+	MOVL      24(AX)(R10*4), R12
+	VPINSRW   $0x06, (BX)(R12*2), X2, X2
+	MOVL      28(AX)(R10*4), R12
+	VPINSRW   $0x07, (BX)(R12*2), X2, X2
+	VPSUBW    Y0, Y2, Y2
+	VPMINUW   Y1, Y2, Y3
+	VPCMPEQW  Y2, Y3, Y2
+	VXORPS    Y3, Y3, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPMOVMSKB X2, R12
+	VMOVUPS   (AX)(R10*4), Y2
+	MOVQ      R10, R13
+	SUBQ      R9, R13
+	XORL      $0x000000ff, R12
+	VPMOVZXBD (SI)(R12*8), Y3
+	VPERMD    Y2, Y3, Y3
+	VMOVDQU   Y3, (CX)(R13*4)
+	XORL      $0x000000ff, R12
+	VPMOVZXBD (SI)(R12*8), Y3
+	VPERMD    Y2, Y3, Y2
+	VMOVDQU   Y2, (AX)(R9*4)
+	POPCNTL   R12, R12
+	ADDQ      R12, R9
+	ADDQ      $0x08, R10
+
+l23:
+	CMPQ R10, R11
+	JL   l22
+	JMP  l25
+
+l24:
+	MOVL    (AX)(R10*4), SI
+	MOVWLZX (BX)(SI*2), R11
+	MOVQ    R10, R12
+	SUBQ    R9, R12
+	MOVL    SI, (AX)(R9*4)
+	MOVL    SI, (CX)(R12*4)
+	SUBQ    DI, R11
+	CMPQ    R8, R11
+	SBBQ    $-1, R9
+	ADDQ    $0x01, R10
+
+l25:
+	CMPQ R10, DX
+	JL   l24
+	MOVQ R9, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func addInPlace1AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int)
 // Requires: AVX, BMI2, MMX+
-TEXT ·addRows8x2AVX2(SB), NOSPLIT, $0-64
+TEXT ·addInPlace1AVX2(SB), NOSPLIT, $0-56
 	MOVQ histogram+0(FP), AX
+	MOVQ lanes+40(FP), CX
+	CMPQ CX, $0x08
+	JNE  l26
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
-	MOVQ lanes+40(FP), SI
-	MOVQ rowShift+48(FP), DI
-	MOVQ laneBytes+56(FP), R8
-	MOVQ n+32(FP), R8
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l27:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	MOVQ       (DX)(R9*8), R9
+	MOVL       (R10), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	ADDQ       R9, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	ADDQ       R9, 2112(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	ADDQ       R9, 4224(AX)(R12*8)
+	ADDQ       R9, 6336(AX)(R11*8)
+	MOVL       4(R10), R11
+	MOVBLZX    R11, R10
+	SHRL       $0x08, R11
+	ADDQ       R9, 8448(AX)(R10*8)
+	MOVBLZX    R11, R10
+	SHRL       $0x08, R11
+	ADDQ       R9, 10560(AX)(R10*8)
+	MOVBLZX    R11, R10
+	SHRL       $0x08, R11
+	ADDQ       R9, 12672(AX)(R10*8)
+	ADDQ       R9, 14784(AX)(R11*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l27
+	VZEROUPPER
+	RET
+
+l26:
+	CMPQ CX, $0x06
+	JNE  l28
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l29:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	MOVQ       (DX)(R9*8), R9
+	MOVL       (R10), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	ADDQ       R9, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	ADDQ       R9, 2112(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	ADDQ       R9, 4224(AX)(R12*8)
+	ADDQ       R9, 6336(AX)(R11*8)
+	MOVWLZX    4(R10), R11
+	MOVBLZX    R11, R10
+	SHRL       $0x08, R11
+	ADDQ       R9, 8448(AX)(R10*8)
+	ADDQ       R9, 10560(AX)(R11*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l29
+	VZEROUPPER
+	RET
+
+l28:
+	CMPQ CX, $0x04
+	JNE  l30
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l31:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	MOVQ       (DX)(R9*8), R9
+	MOVL       (R10), R10
+	MOVBLZX    R10, R11
+	SHRL       $0x08, R10
+	ADDQ       R9, (AX)(R11*8)
+	MOVBLZX    R10, R11
+	SHRL       $0x08, R10
+	ADDQ       R9, 2112(AX)(R11*8)
+	MOVBLZX    R10, R11
+	SHRL       $0x08, R10
+	ADDQ       R9, 4224(AX)(R11*8)
+	ADDQ       R9, 6336(AX)(R10*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l31
+	VZEROUPPER
+	RET
+
+l30:
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l33:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	MOVQ       (DX)(R9*8), R9
+	MOVWLZX    (R10), R10
+	MOVBLZX    R10, R11
+	SHRL       $0x08, R10
+	ADDQ       R9, (AX)(R11*8)
+	ADDQ       R9, 2112(AX)(R10*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l33
+	VZEROUPPER
+	RET
+
+// func pack1AVX2(toBins *byte, toCells *int32, bins *byte, cells *int32, rows *int32, n int, groups int, rowShift int, listBytes int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·pack1AVX2(SB), NOSPLIT, $0-72
+	MOVQ toBins+0(FP), AX
+	MOVQ toCells+8(FP), CX
+	MOVQ listBytes+64(FP), DX
+	MOVQ groups+48(FP), BX
+	CMPQ BX, $0x04
+	JNE  l34
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l35:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	VMOVQ      (SI)(R11*8), X0
+	VMOVQ      X0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    32(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    48(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x08, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l35
+	VZEROUPPER
+	RET
+
+l34:
+	CMPQ BX, $0x03
+	JNE  l36
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l37:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	VMOVQ      (SI)(R11*8), X0
+	VMOVQ      X0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    32(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x08, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l37
+	VZEROUPPER
+	RET
+
+l36:
+	CMPQ BX, $0x02
+	JNE  l38
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l39:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	VMOVQ      (SI)(R11*8), X0
+	VMOVQ      X0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x08, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l39
+	VZEROUPPER
+	RET
+
+l38:
+	MOVQ bins+16(FP), DX
+	MOVQ cells+24(FP), BX
+	MOVQ rows+32(FP), SI
+	MOVQ rowShift+56(FP), DI
+	MOVQ n+40(FP), R8
 	XORQ R9, R9
 
-l17:
-	MOVL       64(BX)(R9*4), R10
+l41:
+	MOVL       64(SI)(R9*4), R10
 	SHLXQ      DI, R10, R11
-	ADDQ       CX, R11
-	SHLQ       $0x01, R10
+	ADDQ       DX, R11
 	PREFETCHT0 (R11)
-	PREFETCHT0 (DX)(R10*8)
-	MOVL       (BX)(R9*4), R10
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       (SI)(R9*4), R10
 	SHLXQ      DI, R10, R11
-	ADDQ       CX, R11
-	SHLQ       $0x01, R10
-	VMOVDQU    (DX)(R10*8), X0
-	MOVBLZX    (R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     (AX)(R10*8), X0, X1
-	VMOVDQU    X1, (AX)(R10*8)
-	MOVBLZX    1(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     4224(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 4224(AX)(R10*8)
-	CMPQ       SI, $0x02
-	JEQ        l18
-	MOVBLZX    2(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     8448(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 8448(AX)(R10*8)
-	MOVBLZX    3(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     12672(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 12672(AX)(R10*8)
-	CMPQ       SI, $0x04
-	JEQ        l18
-	MOVBLZX    4(R11), R10
+	ADDQ       DX, R11
+	VMOVQ      (BX)(R10*8), X0
+	VMOVQ      X0, (CX)
+	MOVQ       AX, R10
+	VMOVDQU    (R11), X0
+	VMOVDQU    X0, (R10)
+	ADDQ       $0x10, AX
+	ADDQ       $0x08, CX
+	ADDQ       $0x01, R9
+	CMPQ       R9, R8
+	JL         l41
+	VZEROUPPER
+	RET
+
+// func addPacked8x1AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·addPacked8x1AVX2(SB), NOSPLIT, $0-80
+	MOVQ histogram+0(FP), AX
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ table+48(FP), BX
+	MOVQ next+56(FP), SI
+	MOVQ nextStep+64(FP), DI
+	MOVQ rowShift+72(FP), R8
+	XORQ R9, R9
+	MOVQ lanes+32(FP), R10
+	CMPQ R10, $0x08
+	JNE  l42
+	XORQ R10, R10
+
+l43:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVL       (CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 2112(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 4224(AX)(R13*8)
+	ADDQ       R11, 6336(AX)(R12*8)
+	MOVL       4(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 8448(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 10560(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 12672(AX)(R13*8)
+	ADDQ       R11, 14784(AX)(R12*8)
+	MOVQ       8(DX), R11
+	MOVL       16(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 2112(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 4224(AX)(R13*8)
+	ADDQ       R11, 6336(AX)(R12*8)
+	MOVL       20(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 8448(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 10560(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 12672(AX)(R13*8)
+	ADDQ       R11, 14784(AX)(R12*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l43
+	VZEROUPPER
+	RET
+
+l42:
+	CMPQ R10, $0x06
+	JNE  l44
+	XORQ R10, R10
+
+l45:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVL       (CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 2112(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 4224(AX)(R13*8)
+	ADDQ       R11, 6336(AX)(R12*8)
+	MOVWLZX    4(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 8448(AX)(R13*8)
+	ADDQ       R11, 10560(AX)(R12*8)
+	MOVQ       8(DX), R11
+	MOVL       16(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 2112(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 4224(AX)(R13*8)
+	ADDQ       R11, 6336(AX)(R12*8)
+	MOVWLZX    20(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 8448(AX)(R13*8)
+	ADDQ       R11, 10560(AX)(R12*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l45
+	VZEROUPPER
+	RET
+
+l44:
+	CMPQ R10, $0x04
+	JNE  l46
+	XORQ R10, R10
+
+l47:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVL       (CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 2112(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 4224(AX)(R13*8)
+	ADDQ       R11, 6336(AX)(R12*8)
+	MOVQ       8(DX), R11
+	MOVL       16(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 2112(AX)(R13*8)
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, 4224(AX)(R13*8)
+	ADDQ       R11, 6336(AX)(R12*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l47
+	VZEROUPPER
+	RET
+
+l46:
+	XORQ R10, R10
+
+l49:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVWLZX    (CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	ADDQ       R11, 2112(AX)(R12*8)
+	MOVQ       8(DX), R11
+	MOVWLZX    16(CX), R12
+	MOVBLZX    R12, R13
+	SHRL       $0x08, R12
+	ADDQ       R11, (AX)(R13*8)
+	ADDQ       R11, 2112(AX)(R12*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l49
+	VZEROUPPER
+	RET
+
+// func addPacked16x1AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·addPacked16x1AVX2(SB), NOSPLIT, $0-80
+	MOVQ histogram+0(FP), AX
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ table+48(FP), BX
+	MOVQ next+56(FP), SI
+	MOVQ nextStep+64(FP), DI
+	MOVQ rowShift+72(FP), R8
+	XORQ R9, R9
+	MOVQ lanes+32(FP), R10
+	CMPQ R10, $0x08
+	JNE  l50
+	XORQ R10, R10
+
+l51:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVQ       AX, R13
+	MOVL       (CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       4(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       8(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       12(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVQ       8(DX), R11
+	MOVQ       AX, R13
+	MOVL       16(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       20(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       24(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       28(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l51
+	VZEROUPPER
+	RET
+
+l50:
+	CMPQ R10, $0x06
+	JNE  l52
+	XORQ R10, R10
+
+l53:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVQ       AX, R13
+	MOVL       (CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       4(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       8(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVQ       8(DX), R11
+	MOVQ       AX, R13
+	MOVL       16(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       20(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       24(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l53
+	VZEROUPPER
+	RET
+
+l52:
+	CMPQ R10, $0x04
+	JNE  l54
+	XORQ R10, R10
+
+l55:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVQ       AX, R13
+	MOVL       (CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       4(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVQ       8(DX), R11
+	MOVQ       AX, R13
+	MOVL       16(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVL       20(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l55
+	VZEROUPPER
+	RET
+
+l54:
+	XORQ R10, R10
+
+l57:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	MOVQ       (DX), R11
+	MOVQ       AX, R13
+	MOVL       (CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	MOVQ       8(DX), R11
+	MOVQ       AX, R13
+	MOVL       16(CX), R12
+	MOVWLZX    R12, R14
+	SHRL       $0x10, R12
+	ADDQ       R11, (R13)(R14*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       R11, (R13)(R12*8)
+	ADDQ       laneBytes+40(FP), R13
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l57
+	VZEROUPPER
+	RET
+
+// func addExceptions1AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+// Requires: AVX, MMX+
+TEXT ·addExceptions1AVX2(SB), NOSPLIT, $0-56
+	MOVQ  histogram+0(FP), AX
+	MOVQ  places+8(FP), CX
+	MOVQ  starts+16(FP), DX
+	MOVQ  cells+24(FP), BX
+	MOVQ  rows+32(FP), SI
+	MOVQ  rowBytes+48(FP), DI
+	ADDQ  CX, DI
+	VMOVQ (AX), X0
+	MOVQ  n+40(FP), R8
+	XORQ  R9, R9
+
+l58:
+	MOVL       128(SI)(R9*4), R10
+	PREFETCHT0 (DX)(R10*4)
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       64(SI)(R9*4), R10
+	MOVL       (DX)(R10*4), R10
+	PREFETCHT0 (CX)(R10*2)
+	PREFETCHT0 (DI)(R10*2)
+	MOVL       (SI)(R9*4), R10
+	MOVL       (DX)(R10*4), R11
+	VMOVQ      (BX)(R10*8), X1
+	VPADDD     X1, X0, X0
+	MOVQ       (BX)(R10*8), R10
+
+l59:
+	MOVWLZX (CX)(R11*2), R12
+	ADDQ    R10, (AX)(R12*8)
+	MOVWLZX 2(CX)(R11*2), R12
+	ADDQ    R10, (AX)(R12*8)
+	MOVWLZX 4(CX)(R11*2), R12
+	ADDQ    R10, (AX)(R12*8)
+	MOVWLZX 6(CX)(R11*2), R13
+	MOVL    R13, R12
+	ANDL    $0x00007fff, R13
+	ADDQ    R10, (AX)(R13*8)
+	ADDQ    $0x04, R11
+	TESTL   $0x00008000, R12
+	JZ      l59
+	ADDQ    $0x01, R9
+	CMPQ    R9, R8
+	JL      l58
+	VMOVQ   X0, (AX)
+	VZEROUPPER
+	RET
+
+// func fillUsual1AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
+// Requires: AVX, AVX2
+TEXT ·fillUsual1AVX2(SB), NOSPLIT, $0-40
+	MOVQ  cells+0(FP), AX
+	MOVQ  laneBytes+8(FP), CX
+	MOVQ  usual+24(FP), DX
+	MOVQ  total+32(FP), BX
+	VMOVQ (BX), X0
+	MOVQ  lanes+16(FP), BX
+	XORQ  SI, SI
+
+l60:
+	VXORPS Y1, Y1, Y1
+	XORQ   DI, DI
+
+l61:
+	VPADDD       (AX)(DI*1), Y1, Y1
+	ADDQ         $0x20, DI
+	CMPQ         DI, CX
+	JL           l61
+	VEXTRACTI128 $0x01, Y1, X2
+	VPADDD       X1, X2, X2
+	VPSRLDQ      $0x08, X2, X1
+	VPADDD       X1, X2, X2
+	VPSUBD       X2, X0, X1
+	MOVL         (DX)(SI*4), DI
+	VMOVQ        X1, (AX)(DI*8)
+	ADDQ         CX, AX
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JL           l60
+	VZEROUPPER
+	RET
+
+// func addInPlace2AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·addInPlace2AVX2(SB), NOSPLIT, $0-56
+	MOVQ histogram+0(FP), AX
+	MOVQ lanes+40(FP), CX
+	CMPQ CX, $0x08
+	JNE  l62
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l63:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	VMOVDQU    (DX)(R9*8), X0
+	MOVL       (R10), R9
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R11
+	VPADDD     (AX)(R11*8), X0, X1
+	VMOVDQU    X1, (AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R11
+	VPADDD     4224(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R11
+	VPADDD     8448(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R11*8)
+	SHLQ       $0x01, R9
+	VPADDD     12672(AX)(R9*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R9*8)
+	MOVL       4(R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
 	SHLQ       $0x01, R10
 	VPADDD     16896(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 16896(AX)(R10*8)
-	MOVBLZX    5(R11), R10
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
 	SHLQ       $0x01, R10
 	VPADDD     21120(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 21120(AX)(R10*8)
-	CMPQ       SI, $0x06
-	JEQ        l18
-	MOVBLZX    6(R11), R10
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
 	SHLQ       $0x01, R10
 	VPADDD     25344(AX)(R10*8), X0, X1
 	VMOVDQU    X1, 25344(AX)(R10*8)
-	MOVBLZX    7(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     29568(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 29568(AX)(R10*8)
-	CMPQ       SI, $0x08
-	JEQ        l18
-	MOVBLZX    8(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     33792(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 33792(AX)(R10*8)
-	MOVBLZX    9(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     38016(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 38016(AX)(R10*8)
-	CMPQ       SI, $0x0a
-	JEQ        l18
-	MOVBLZX    10(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     42240(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 42240(AX)(R10*8)
-	MOVBLZX    11(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     46464(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 46464(AX)(R10*8)
-	CMPQ       SI, $0x0c
-	JEQ        l18
-	MOVBLZX    12(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     50688(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 50688(AX)(R10*8)
-	MOVBLZX    13(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     54912(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 54912(AX)(R10*8)
-	CMPQ       SI, $0x0e
-	JEQ        l18
-	MOVBLZX    14(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     59136(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 59136(AX)(R10*8)
-	MOVBLZX    15(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     63360(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 63360(AX)(R10*8)
-	CMPQ       SI, $0x10
-	JEQ        l18
-	MOVBLZX    16(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     67584(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 67584(AX)(R10*8)
-	MOVBLZX    17(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     71808(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 71808(AX)(R10*8)
-	CMPQ       SI, $0x12
-	JEQ        l18
-	MOVBLZX    18(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     76032(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 76032(AX)(R10*8)
-	MOVBLZX    19(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     80256(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 80256(AX)(R10*8)
-	CMPQ       SI, $0x14
-	JEQ        l18
-	MOVBLZX    20(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     84480(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 84480(AX)(R10*8)
-	MOVBLZX    21(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     88704(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 88704(AX)(R10*8)
-	CMPQ       SI, $0x16
-	JEQ        l18
-	MOVBLZX    22(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     92928(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 92928(AX)(R10*8)
-	MOVBLZX    23(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     97152(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 97152(AX)(R10*8)
-	CMPQ       SI, $0x18
-	JEQ        l18
-	MOVBLZX    24(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     101376(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 101376(AX)(R10*8)
-	MOVBLZX    25(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     105600(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 105600(AX)(R10*8)
-	CMPQ       SI, $0x1a
-	JEQ        l18
-	MOVBLZX    26(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     109824(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 109824(AX)(R10*8)
-	MOVBLZX    27(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     114048(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 114048(AX)(R10*8)
-	CMPQ       SI, $0x1c
-	JEQ        l18
-	MOVBLZX    28(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     118272(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 118272(AX)(R10*8)
-	MOVBLZX    29(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     122496(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 122496(AX)(R10*8)
-	CMPQ       SI, $0x1e
-	JEQ        l18
-	MOVBLZX    30(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     126720(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 126720(AX)(R10*8)
-	MOVBLZX    31(R11), R10
-	SHLQ       $0x01, R10
-	VPADDD     130944(AX)(R10*8), X0, X1
-	VMOVDQU    X1, 130944(AX)(R10*8)
-
-l18:
-	ADDQ $0x01, R9
-	CMPQ R9, R8
-	JL   l17
+	SHLQ       $0x01, R9
+	VPADDD     29568(AX)(R9*8), X0, X1
+	VMOVDQU    X1, 29568(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l63
 	VZEROUPPER
 	RET
 
-// func addRows8x4AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
-// Requires: AVX, AVX2, BMI2, MMX+
-TEXT ·addRows8x4AVX2(SB), NOSPLIT, $0-64
-	MOVQ histogram+0(FP), AX
+l62:
+	CMPQ CX, $0x06
+	JNE  l64
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
-	MOVQ lanes+40(FP), SI
-	MOVQ rowShift+48(FP), DI
-	MOVQ laneBytes+56(FP), R8
-	MOVQ n+32(FP), R8
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l65:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	VMOVDQU    (DX)(R9*8), X0
+	MOVL       (R10), R9
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R11
+	VPADDD     (AX)(R11*8), X0, X1
+	VMOVDQU    X1, (AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R11
+	VPADDD     4224(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R11
+	VPADDD     8448(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R11*8)
+	SHLQ       $0x01, R9
+	VPADDD     12672(AX)(R9*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R9*8)
+	MOVWLZX    4(R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R10
+	VPADDD     16896(AX)(R10*8), X0, X1
+	VMOVDQU    X1, 16896(AX)(R10*8)
+	SHLQ       $0x01, R9
+	VPADDD     21120(AX)(R9*8), X0, X1
+	VMOVDQU    X1, 21120(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l65
+	VZEROUPPER
+	RET
+
+l64:
+	CMPQ CX, $0x04
+	JNE  l66
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l67:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	VMOVDQU    (DX)(R9*8), X0
+	MOVL       (R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R10
+	VPADDD     (AX)(R10*8), X0, X1
+	VMOVDQU    X1, (AX)(R10*8)
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R10
+	VPADDD     4224(AX)(R10*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R10*8)
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R10
+	VPADDD     8448(AX)(R10*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R10*8)
+	SHLQ       $0x01, R9
+	VPADDD     12672(AX)(R9*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l67
+	VZEROUPPER
+	RET
+
+l66:
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l69:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x01, R9
+	VMOVDQU    (DX)(R9*8), X0
+	MOVWLZX    (R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x01, R10
+	VPADDD     (AX)(R10*8), X0, X1
+	VMOVDQU    X1, (AX)(R10*8)
+	SHLQ       $0x01, R9
+	VPADDD     4224(AX)(R9*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l69
+	VZEROUPPER
+	RET
+
+// func pack2AVX2(toBins *byte, toCells *int32, bins *byte, cells *int32, rows *int32, n int, groups int, rowShift int, listBytes int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·pack2AVX2(SB), NOSPLIT, $0-72
+	MOVQ toBins+0(FP), AX
+	MOVQ toCells+8(FP), CX
+	MOVQ listBytes+64(FP), DX
+	MOVQ groups+48(FP), BX
+	CMPQ BX, $0x04
+	JNE  l70
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l71:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x01, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x01, R11
+	VMOVDQU    (SI)(R11*8), X0
+	VMOVDQU    X0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    32(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    48(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x10, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l71
+	VZEROUPPER
+	RET
+
+l70:
+	CMPQ BX, $0x03
+	JNE  l72
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l73:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x01, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x01, R11
+	VMOVDQU    (SI)(R11*8), X0
+	VMOVDQU    X0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    32(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x10, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l73
+	VZEROUPPER
+	RET
+
+l72:
+	CMPQ BX, $0x02
+	JNE  l74
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l75:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x01, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x01, R11
+	VMOVDQU    (SI)(R11*8), X0
+	VMOVDQU    X0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x10, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l75
+	VZEROUPPER
+	RET
+
+l74:
+	MOVQ bins+16(FP), DX
+	MOVQ cells+24(FP), BX
+	MOVQ rows+32(FP), SI
+	MOVQ rowShift+56(FP), DI
+	MOVQ n+40(FP), R8
 	XORQ R9, R9
 
-l19:
-	MOVL       64(BX)(R9*4), R10
+l77:
+	MOVL       64(SI)(R9*4), R10
 	SHLXQ      DI, R10, R11
-	ADDQ       CX, R11
-	SHLQ       $0x02, R10
+	ADDQ       DX, R11
+	SHLQ       $0x01, R10
 	PREFETCHT0 (R11)
-	PREFETCHT0 (DX)(R10*8)
-	MOVL       (BX)(R9*4), R10
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       (SI)(R9*4), R10
 	SHLXQ      DI, R10, R11
-	ADDQ       CX, R11
-	SHLQ       $0x02, R10
-	VMOVDQU    (DX)(R10*8), Y0
-	MOVBLZX    (R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     (AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, (AX)(R10*8)
-	MOVBLZX    1(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     8448(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 8448(AX)(R10*8)
-	CMPQ       SI, $0x02
-	JEQ        l20
-	MOVBLZX    2(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     16896(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 16896(AX)(R10*8)
-	MOVBLZX    3(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     25344(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 25344(AX)(R10*8)
-	CMPQ       SI, $0x04
-	JEQ        l20
-	MOVBLZX    4(R11), R10
+	ADDQ       DX, R11
+	SHLQ       $0x01, R10
+	VMOVDQU    (BX)(R10*8), X0
+	VMOVDQU    X0, (CX)
+	MOVQ       AX, R10
+	VMOVDQU    (R11), X0
+	VMOVDQU    X0, (R10)
+	ADDQ       $0x10, AX
+	ADDQ       $0x10, CX
+	ADDQ       $0x01, R9
+	CMPQ       R9, R8
+	JL         l77
+	VZEROUPPER
+	RET
+
+// func addPacked8x2AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·addPacked8x2AVX2(SB), NOSPLIT, $0-80
+	MOVQ histogram+0(FP), AX
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ table+48(FP), BX
+	MOVQ next+56(FP), SI
+	MOVQ nextStep+64(FP), DI
+	MOVQ rowShift+72(FP), R8
+	XORQ R9, R9
+	MOVQ lanes+32(FP), R10
+	CMPQ R10, $0x08
+	JNE  l78
+	XORQ R10, R10
+
+l79:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVL       (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     4224(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     8448(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     12672(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R11*8)
+	MOVL       4(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     16896(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 16896(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     21120(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 21120(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     25344(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 25344(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     29568(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 29568(AX)(R11*8)
+	VMOVDQU    16(DX), X0
+	MOVL       16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     4224(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     8448(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     12672(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R11*8)
+	MOVL       20(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     16896(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 16896(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     21120(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 21120(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     25344(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 25344(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     29568(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 29568(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l79
+	VZEROUPPER
+	RET
+
+l78:
+	CMPQ R10, $0x06
+	JNE  l80
+	XORQ R10, R10
+
+l81:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVL       (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     4224(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     8448(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     12672(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R11*8)
+	MOVWLZX    4(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     16896(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 16896(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     21120(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 21120(AX)(R11*8)
+	VMOVDQU    16(DX), X0
+	MOVL       16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     4224(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     8448(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     12672(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R11*8)
+	MOVWLZX    20(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     16896(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 16896(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     21120(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 21120(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l81
+	VZEROUPPER
+	RET
+
+l80:
+	CMPQ R10, $0x04
+	JNE  l82
+	XORQ R10, R10
+
+l83:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVL       (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     4224(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     8448(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     12672(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R11*8)
+	VMOVDQU    16(DX), X0
+	MOVL       16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     4224(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     8448(AX)(R12*8), X0, X1
+	VMOVDQU    X1, 8448(AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     12672(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 12672(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l83
+	VZEROUPPER
+	RET
+
+l82:
+	XORQ R10, R10
+
+l85:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVWLZX    (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     4224(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R11*8)
+	VMOVDQU    16(DX), X0
+	MOVWLZX    16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x01, R12
+	VPADDD     (AX)(R12*8), X0, X1
+	VMOVDQU    X1, (AX)(R12*8)
+	SHLQ       $0x01, R11
+	VPADDD     4224(AX)(R11*8), X0, X1
+	VMOVDQU    X1, 4224(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l85
+	VZEROUPPER
+	RET
+
+// func addPacked16x2AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·addPacked16x2AVX2(SB), NOSPLIT, $0-80
+	MOVQ histogram+0(FP), AX
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ table+48(FP), BX
+	MOVQ next+56(FP), SI
+	MOVQ nextStep+64(FP), DI
+	MOVQ rowShift+72(FP), R8
+	XORQ R9, R9
+	MOVQ lanes+32(FP), R10
+	CMPQ R10, $0x08
+	JNE  l86
+	XORQ R10, R10
+
+l87:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       4(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       8(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       12(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    16(DX), X0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       20(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       24(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       28(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l87
+	VZEROUPPER
+	RET
+
+l86:
+	CMPQ R10, $0x06
+	JNE  l88
+	XORQ R10, R10
+
+l89:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       4(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       8(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    16(DX), X0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       20(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       24(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l89
+	VZEROUPPER
+	RET
+
+l88:
+	CMPQ R10, $0x04
+	JNE  l90
+	XORQ R10, R10
+
+l91:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       4(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    16(DX), X0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       20(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l91
+	VZEROUPPER
+	RET
+
+l90:
+	XORQ R10, R10
+
+l93:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), X0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    16(DX), X0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x01, R13
+	VPADDD     (R12)(R13*8), X0, X1
+	VMOVDQU    X1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x01, R11
+	VPADDD     (R12)(R11*8), X0, X1
+	VMOVDQU    X1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l93
+	VZEROUPPER
+	RET
+
+// func addExceptions2AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+// Requires: AVX, MMX+
+TEXT ·addExceptions2AVX2(SB), NOSPLIT, $0-56
+	MOVQ    histogram+0(FP), AX
+	MOVQ    places+8(FP), CX
+	MOVQ    starts+16(FP), DX
+	MOVQ    cells+24(FP), BX
+	MOVQ    rows+32(FP), SI
+	MOVQ    rowBytes+48(FP), DI
+	ADDQ    CX, DI
+	VMOVDQU (AX), X0
+	MOVQ    n+40(FP), R8
+	XORQ    R9, R9
+
+l94:
+	MOVL       128(SI)(R9*4), R10
+	PREFETCHT0 (DX)(R10*4)
+	SHLQ       $0x01, R10
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       64(SI)(R9*4), R10
+	MOVL       (DX)(R10*4), R10
+	PREFETCHT0 (CX)(R10*2)
+	PREFETCHT0 (DI)(R10*2)
+	MOVL       (SI)(R9*4), R10
+	MOVL       (DX)(R10*4), R11
+	SHLQ       $0x01, R10
+	VMOVDQU    (BX)(R10*8), X1
+	VPADDD     X1, X0, X0
+	VMOVDQU    (BX)(R10*8), X1
+
+l95:
+	MOVWLZX (CX)(R11*2), R10
+	SHLQ    $0x01, R10
+	VPADDD  (AX)(R10*8), X1, X2
+	VMOVDQU X2, (AX)(R10*8)
+	MOVWLZX 2(CX)(R11*2), R10
+	SHLQ    $0x01, R10
+	VPADDD  (AX)(R10*8), X1, X2
+	VMOVDQU X2, (AX)(R10*8)
+	MOVWLZX 4(CX)(R11*2), R10
+	SHLQ    $0x01, R10
+	VPADDD  (AX)(R10*8), X1, X2
+	VMOVDQU X2, (AX)(R10*8)
+	MOVWLZX 6(CX)(R11*2), R12
+	MOVL    R12, R10
+	ANDL    $0x00007fff, R12
+	SHLQ    $0x01, R12
+	VPADDD  (AX)(R12*8), X1, X2
+	VMOVDQU X2, (AX)(R12*8)
+	ADDQ    $0x04, R11
+	TESTL   $0x00008000, R10
+	JZ      l95
+	ADDQ    $0x01, R9
+	CMPQ    R9, R8
+	JL      l94
+	VMOVDQU X0, (AX)
+	VZEROUPPER
+	RET
+
+// func fillUsual2AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
+// Requires: AVX, AVX2
+TEXT ·fillUsual2AVX2(SB), NOSPLIT, $0-40
+	MOVQ    cells+0(FP), AX
+	MOVQ    laneBytes+8(FP), CX
+	MOVQ    usual+24(FP), DX
+	MOVQ    total+32(FP), BX
+	VMOVDQU (BX), X0
+	MOVQ    lanes+16(FP), BX
+	XORQ    SI, SI
+
+l96:
+	VXORPS Y1, Y1, Y1
+	XORQ   DI, DI
+
+l97:
+	VPADDD       (AX)(DI*1), Y1, Y1
+	ADDQ         $0x20, DI
+	CMPQ         DI, CX
+	JL           l97
+	VEXTRACTI128 $0x01, Y1, X2
+	VPADDD       X1, X2, X2
+	VPSUBD       X2, X0, X1
+	MOVL         (DX)(SI*4), DI
+	SHLQ         $0x01, DI
+	VMOVDQU      X1, (AX)(DI*8)
+	ADDQ         CX, AX
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JL           l96
+	VZEROUPPER
+	RET
+
+// func addInPlace4AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·addInPlace4AVX2(SB), NOSPLIT, $0-56
+	MOVQ histogram+0(FP), AX
+	MOVQ lanes+40(FP), CX
+	CMPQ CX, $0x08
+	JNE  l98
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l99:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	VMOVDQU    (DX)(R9*8), Y0
+	MOVL       (R10), R9
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R11
+	VPADDD     (AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R11
+	VPADDD     8448(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R11
+	VPADDD     16896(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R11*8)
+	SHLQ       $0x02, R9
+	VPADDD     25344(AX)(R9*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R9*8)
+	MOVL       4(R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
 	SHLQ       $0x02, R10
 	VPADDD     33792(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 33792(AX)(R10*8)
-	MOVBLZX    5(R11), R10
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
 	SHLQ       $0x02, R10
 	VPADDD     42240(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 42240(AX)(R10*8)
-	CMPQ       SI, $0x06
-	JEQ        l20
-	MOVBLZX    6(R11), R10
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
 	SHLQ       $0x02, R10
 	VPADDD     50688(AX)(R10*8), Y0, Y1
 	VMOVDQU    Y1, 50688(AX)(R10*8)
-	MOVBLZX    7(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     59136(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 59136(AX)(R10*8)
-	CMPQ       SI, $0x08
-	JEQ        l20
-	MOVBLZX    8(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     67584(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 67584(AX)(R10*8)
-	MOVBLZX    9(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     76032(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 76032(AX)(R10*8)
-	CMPQ       SI, $0x0a
-	JEQ        l20
-	MOVBLZX    10(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     84480(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 84480(AX)(R10*8)
-	MOVBLZX    11(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     92928(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 92928(AX)(R10*8)
-	CMPQ       SI, $0x0c
-	JEQ        l20
-	MOVBLZX    12(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     101376(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 101376(AX)(R10*8)
-	MOVBLZX    13(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     109824(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 109824(AX)(R10*8)
-	CMPQ       SI, $0x0e
-	JEQ        l20
-	MOVBLZX    14(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     118272(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 118272(AX)(R10*8)
-	MOVBLZX    15(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     126720(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 126720(AX)(R10*8)
-	CMPQ       SI, $0x10
-	JEQ        l20
-	MOVBLZX    16(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     135168(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 135168(AX)(R10*8)
-	MOVBLZX    17(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     143616(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 143616(AX)(R10*8)
-	CMPQ       SI, $0x12
-	JEQ        l20
-	MOVBLZX    18(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     152064(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 152064(AX)(R10*8)
-	MOVBLZX    19(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     160512(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 160512(AX)(R10*8)
-	CMPQ       SI, $0x14
-	JEQ        l20
-	MOVBLZX    20(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     168960(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 168960(AX)(R10*8)
-	MOVBLZX    21(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     177408(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 177408(AX)(R10*8)
-	CMPQ       SI, $0x16
-	JEQ        l20
-	MOVBLZX    22(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     185856(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 185856(AX)(R10*8)
-	MOVBLZX    23(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     194304(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 194304(AX)(R10*8)
-	CMPQ       SI, $0x18
-	JEQ        l20
-	MOVBLZX    24(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     202752(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 202752(AX)(R10*8)
-	MOVBLZX    25(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     211200(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 211200(AX)(R10*8)
-	CMPQ       SI, $0x1a
-	JEQ        l20
-	MOVBLZX    26(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     219648(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 219648(AX)(R10*8)
-	MOVBLZX    27(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     228096(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 228096(AX)(R10*8)
-	CMPQ       SI, $0x1c
-	JEQ        l20
-	MOVBLZX    28(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     236544(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 236544(AX)(R10*8)
-	MOVBLZX    29(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     244992(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 244992(AX)(R10*8)
-	CMPQ       SI, $0x1e
-	JEQ        l20
-	MOVBLZX    30(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     253440(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 253440(AX)(R10*8)
-	MOVBLZX    31(R11), R10
-	SHLQ       $0x02, R10
-	VPADDD     261888(AX)(R10*8), Y0, Y1
-	VMOVDQU    Y1, 261888(AX)(R10*8)
-
-l20:
-	ADDQ $0x01, R9
-	CMPQ R9, R8
-	JL   l19
+	SHLQ       $0x02, R9
+	VPADDD     59136(AX)(R9*8), Y0, Y1
+	VMOVDQU    Y1, 59136(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l99
 	VZEROUPPER
 	RET
 
-// func partition8(rows *int32, scratch *int32, n int, bins *byte, low int, count int) int
-TEXT ·partition8(SB), NOSPLIT, $0-56
-	MOVQ rows+0(FP), AX
-	MOVQ scratch+8(FP), CX
-	MOVQ bins+24(FP), DX
-	MOVQ low+32(FP), BX
-	MOVQ count+40(FP), SI
-	XORQ DI, DI
-	MOVQ n+16(FP), R8
+l98:
+	CMPQ CX, $0x06
+	JNE  l100
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l101:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	VMOVDQU    (DX)(R9*8), Y0
+	MOVL       (R10), R9
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R11
+	VPADDD     (AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R11
+	VPADDD     8448(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R11*8)
+	MOVBLZX    R9, R11
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R11
+	VPADDD     16896(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R11*8)
+	SHLQ       $0x02, R9
+	VPADDD     25344(AX)(R9*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R9*8)
+	MOVWLZX    4(R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R10
+	VPADDD     33792(AX)(R10*8), Y0, Y1
+	VMOVDQU    Y1, 33792(AX)(R10*8)
+	SHLQ       $0x02, R9
+	VPADDD     42240(AX)(R9*8), Y0, Y1
+	VMOVDQU    Y1, 42240(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l101
+	VZEROUPPER
+	RET
+
+l100:
+	CMPQ CX, $0x04
+	JNE  l102
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l103:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	VMOVDQU    (DX)(R9*8), Y0
+	MOVL       (R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R10
+	VPADDD     (AX)(R10*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R10*8)
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R10
+	VPADDD     8448(AX)(R10*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R10*8)
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R10
+	VPADDD     16896(AX)(R10*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R10*8)
+	SHLQ       $0x02, R9
+	VPADDD     25344(AX)(R9*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l103
+	VZEROUPPER
+	RET
+
+l102:
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ rowShift+48(FP), SI
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+
+l105:
+	MOVL       64(BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R10)
+	PREFETCHT0 (DX)(R9*8)
+	MOVL       (BX)(R8*4), R9
+	SHLXQ      SI, R9, R10
+	ADDQ       CX, R10
+	SHLQ       $0x02, R9
+	VMOVDQU    (DX)(R9*8), Y0
+	MOVWLZX    (R10), R9
+	MOVBLZX    R9, R10
+	SHRL       $0x08, R9
+	SHLQ       $0x02, R10
+	VPADDD     (AX)(R10*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R10*8)
+	SHLQ       $0x02, R9
+	VPADDD     8448(AX)(R9*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R9*8)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JL         l105
+	VZEROUPPER
+	RET
+
+// func pack4AVX2(toBins *byte, toCells *int32, bins *byte, cells *int32, rows *int32, n int, groups int, rowShift int, listBytes int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·pack4AVX2(SB), NOSPLIT, $0-72
+	MOVQ toBins+0(FP), AX
+	MOVQ toCells+8(FP), CX
+	MOVQ listBytes+64(FP), DX
+	MOVQ groups+48(FP), BX
+	CMPQ BX, $0x04
+	JNE  l106
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l107:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x02, R11
+	VMOVDQU    (SI)(R11*8), Y0
+	VMOVDQU    Y0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    32(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    48(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l107
+	VZEROUPPER
+	RET
+
+l106:
+	CMPQ BX, $0x03
+	JNE  l108
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l109:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x02, R11
+	VMOVDQU    (SI)(R11*8), Y0
+	VMOVDQU    Y0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    32(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l109
+	VZEROUPPER
+	RET
+
+l108:
+	CMPQ BX, $0x02
+	JNE  l110
+	MOVQ bins+16(FP), BX
+	MOVQ cells+24(FP), SI
+	MOVQ rows+32(FP), DI
+	MOVQ rowShift+56(FP), R8
+	MOVQ n+40(FP), R9
+	XORQ R10, R10
+
+l111:
+	MOVL       64(DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (SI)(R11*8)
+	MOVL       (DI)(R10*4), R11
+	SHLXQ      R8, R11, R12
+	ADDQ       BX, R12
+	SHLQ       $0x02, R11
+	VMOVDQU    (SI)(R11*8), Y0
+	VMOVDQU    Y0, (CX)
+	MOVQ       AX, R11
+	VMOVDQU    (R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       DX, R11
+	VMOVDQU    16(R12), X0
+	VMOVDQU    X0, (R11)
+	ADDQ       $0x10, AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JL         l111
+	VZEROUPPER
+	RET
+
+l110:
+	MOVQ bins+16(FP), DX
+	MOVQ cells+24(FP), BX
+	MOVQ rows+32(FP), SI
+	MOVQ rowShift+56(FP), DI
+	MOVQ n+40(FP), R8
 	XORQ R9, R9
 
-l21:
-	MOVQ    R9, R11
-	MOVL    (AX)(R9*4), R10
-	MOVBLZX (DX)(R10*1), R12
-	SUBQ    DI, R11
-	MOVL    R10, (AX)(DI*4)
-	MOVL    R10, (CX)(R11*4)
-	SUBQ    BX, R12
-	CMPQ    R12, SI
-	ADCQ    $0x00, DI
-	ADDQ    $0x01, R9
-	CMPQ    R9, R8
-	JL      l21
-	MOVQ    DI, ret+48(FP)
-	RET
-
-// func addRows16x1AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
-// Requires: AVX, BMI2, MMX+
-TEXT ·addRows16x1AVX2(SB), NOSPLIT, $0-64
-	MOVQ histogram+0(FP), AX
-	MOVQ bins+8(FP), CX
-	MOVQ cells+16(FP), DX
-	MOVQ rows+24(FP), BX
-	MOVQ lanes+40(FP), SI
-	MOVQ rowShift+48(FP), DI
-	MOVQ laneBytes+56(FP), R8
-	MOVQ n+32(FP), R9
-	XORQ R10, R10
-
-l22:
-	MOVL       64(BX)(R10*4), R11
-	SHLXQ      DI, R11, R12
-	ADDQ       CX, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (DX)(R11*8)
-	MOVL       (BX)(R10*4), R11
-	SHLXQ      DI, R11, R12
-	ADDQ       CX, R12
-	MOVQ       (DX)(R11*8), R11
-	MOVQ       AX, R13
-	MOVWLZX    (R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    2(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x02
-	JEQ        l23
-	MOVWLZX    4(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    6(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x04
-	JEQ        l23
-	MOVWLZX    8(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    10(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x06
-	JEQ        l23
-	MOVWLZX    12(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    14(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x08
-	JEQ        l23
-	MOVWLZX    16(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    18(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x0a
-	JEQ        l23
-	MOVWLZX    20(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    22(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x0c
-	JEQ        l23
-	MOVWLZX    24(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    26(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x0e
-	JEQ        l23
-	MOVWLZX    28(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    30(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x10
-	JEQ        l23
-	MOVWLZX    32(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    34(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x12
-	JEQ        l23
-	MOVWLZX    36(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    38(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x14
-	JEQ        l23
-	MOVWLZX    40(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    42(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x16
-	JEQ        l23
-	MOVWLZX    44(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    46(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x18
-	JEQ        l23
-	MOVWLZX    48(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    50(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x1a
-	JEQ        l23
-	MOVWLZX    52(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    54(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x1c
-	JEQ        l23
-	MOVWLZX    56(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    58(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	CMPQ       SI, $0x1e
-	JEQ        l23
-	MOVWLZX    60(R12), R14
-	ADDQ       R11, (R13)(R14*8)
-	ADDQ       R8, R13
-	MOVWLZX    62(R12), R12
-	ADDQ       R11, (R13)(R12*8)
-	ADDQ       R8, R13
-
-l23:
-	ADDQ $0x01, R10
-	CMPQ R10, R9
-	JL   l22
+l113:
+	MOVL       64(SI)(R9*4), R10
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R11)
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       (SI)(R9*4), R10
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
+	SHLQ       $0x02, R10
+	VMOVDQU    (BX)(R10*8), Y0
+	VMOVDQU    Y0, (CX)
+	MOVQ       AX, R10
+	VMOVDQU    (R11), X0
+	VMOVDQU    X0, (R10)
+	ADDQ       $0x10, AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x01, R9
+	CMPQ       R9, R8
+	JL         l113
 	VZEROUPPER
 	RET
 
-// func addRows16x2AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
-// Requires: AVX, BMI2, MMX+
-TEXT ·addRows16x2AVX2(SB), NOSPLIT, $0-64
-	MOVQ histogram+0(FP), AX
-	MOVQ bins+8(FP), CX
-	MOVQ cells+16(FP), DX
-	MOVQ rows+24(FP), BX
-	MOVQ lanes+40(FP), SI
-	MOVQ rowShift+48(FP), DI
-	MOVQ laneBytes+56(FP), R8
-	MOVQ n+32(FP), R9
-	XORQ R10, R10
-
-l24:
-	MOVL       64(BX)(R10*4), R11
-	SHLXQ      DI, R11, R12
-	ADDQ       CX, R12
-	SHLQ       $0x01, R11
-	PREFETCHT0 (R12)
-	PREFETCHT0 (DX)(R11*8)
-	MOVL       (BX)(R10*4), R11
-	SHLXQ      DI, R11, R12
-	ADDQ       CX, R12
-	SHLQ       $0x01, R11
-	VMOVDQU    (DX)(R11*8), X0
-	MOVQ       AX, R11
-	MOVWLZX    (R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    2(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x02
-	JEQ        l25
-	MOVWLZX    4(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    6(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x04
-	JEQ        l25
-	MOVWLZX    8(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    10(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x06
-	JEQ        l25
-	MOVWLZX    12(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    14(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x08
-	JEQ        l25
-	MOVWLZX    16(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    18(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x0a
-	JEQ        l25
-	MOVWLZX    20(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    22(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x0c
-	JEQ        l25
-	MOVWLZX    24(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    26(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x0e
-	JEQ        l25
-	MOVWLZX    28(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    30(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x10
-	JEQ        l25
-	MOVWLZX    32(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    34(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x12
-	JEQ        l25
-	MOVWLZX    36(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    38(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x14
-	JEQ        l25
-	MOVWLZX    40(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    42(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x16
-	JEQ        l25
-	MOVWLZX    44(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    46(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x18
-	JEQ        l25
-	MOVWLZX    48(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    50(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x1a
-	JEQ        l25
-	MOVWLZX    52(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    54(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x1c
-	JEQ        l25
-	MOVWLZX    56(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    58(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x1e
-	JEQ        l25
-	MOVWLZX    60(R12), R13
-	SHLQ       $0x01, R13
-	VPADDD     (R11)(R13*8), X0, X1
-	VMOVDQU    X1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    62(R12), R12
-	SHLQ       $0x01, R12
-	VPADDD     (R11)(R12*8), X0, X1
-	VMOVDQU    X1, (R11)(R12*8)
-	ADDQ       R8, R11
-
-l25:
-	ADDQ $0x01, R10
-	CMPQ R10, R9
-	JL   l24
-	VZEROUPPER
-	RET
-
-// func addRows16x4AVX2(histogram *int32, bins *byte, cells *int32, rows *int32, n int, lanes int, rowShift int, laneBytes int)
+// func addPacked8x4AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
 // Requires: AVX, AVX2, BMI2, MMX+
-TEXT ·addRows16x4AVX2(SB), NOSPLIT, $0-64
+TEXT ·addPacked8x4AVX2(SB), NOSPLIT, $0-80
 	MOVQ histogram+0(FP), AX
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
-	MOVQ rows+24(FP), BX
-	MOVQ lanes+40(FP), SI
-	MOVQ rowShift+48(FP), DI
-	MOVQ laneBytes+56(FP), R8
-	MOVQ n+32(FP), R9
+	MOVQ table+48(FP), BX
+	MOVQ next+56(FP), SI
+	MOVQ nextStep+64(FP), DI
+	MOVQ rowShift+72(FP), R8
+	XORQ R9, R9
+	MOVQ lanes+32(FP), R10
+	CMPQ R10, $0x08
+	JNE  l114
 	XORQ R10, R10
 
-l26:
-	MOVL       64(BX)(R10*4), R11
-	SHLXQ      DI, R11, R12
-	ADDQ       CX, R12
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R12)
-	PREFETCHT0 (DX)(R11*8)
-	MOVL       (BX)(R10*4), R11
-	SHLXQ      DI, R11, R12
-	ADDQ       CX, R12
-	SHLQ       $0x02, R11
-	VMOVDQU    (DX)(R11*8), Y0
-	MOVQ       AX, R11
-	MOVWLZX    (R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    2(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x02
-	JEQ        l27
-	MOVWLZX    4(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    6(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x04
-	JEQ        l27
-	MOVWLZX    8(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    10(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x06
-	JEQ        l27
-	MOVWLZX    12(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    14(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x08
-	JEQ        l27
-	MOVWLZX    16(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    18(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x0a
-	JEQ        l27
-	MOVWLZX    20(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    22(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x0c
-	JEQ        l27
-	MOVWLZX    24(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    26(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x0e
-	JEQ        l27
-	MOVWLZX    28(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    30(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x10
-	JEQ        l27
-	MOVWLZX    32(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    34(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x12
-	JEQ        l27
-	MOVWLZX    36(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    38(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x14
-	JEQ        l27
-	MOVWLZX    40(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    42(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x16
-	JEQ        l27
-	MOVWLZX    44(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    46(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x18
-	JEQ        l27
-	MOVWLZX    48(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    50(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x1a
-	JEQ        l27
-	MOVWLZX    52(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    54(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x1c
-	JEQ        l27
-	MOVWLZX    56(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    58(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	CMPQ       SI, $0x1e
-	JEQ        l27
-	MOVWLZX    60(R12), R13
-	SHLQ       $0x02, R13
-	VPADDD     (R11)(R13*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R13*8)
-	ADDQ       R8, R11
-	MOVWLZX    62(R12), R12
+l115:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVL       (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
 	SHLQ       $0x02, R12
-	VPADDD     (R11)(R12*8), Y0, Y1
-	VMOVDQU    Y1, (R11)(R12*8)
-	ADDQ       R8, R11
-
-l27:
-	ADDQ $0x01, R10
-	CMPQ R10, R9
-	JL   l26
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     8448(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     16896(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     25344(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R11*8)
+	MOVL       4(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     33792(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 33792(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     42240(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 42240(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     50688(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 50688(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     59136(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 59136(AX)(R11*8)
+	VMOVDQU    32(DX), Y0
+	MOVL       16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     8448(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     16896(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     25344(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R11*8)
+	MOVL       20(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     33792(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 33792(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     42240(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 42240(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     50688(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 50688(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     59136(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 59136(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l115
 	VZEROUPPER
 	RET
 
-// func partition16(rows *int32, scratch *int32, n int, bins *byte, low int, count int) int
-TEXT ·partition16(SB), NOSPLIT, $0-56
-	MOVQ rows+0(FP), AX
-	MOVQ scratch+8(FP), CX
-	MOVQ bins+24(FP), DX
-	MOVQ low+32(FP), BX
-	MOVQ count+40(FP), SI
-	XORQ DI, DI
-	MOVQ n+16(FP), R8
-	XORQ R9, R9
+l114:
+	CMPQ R10, $0x06
+	JNE  l116
+	XORQ R10, R10
 
-l28:
-	MOVQ    R9, R11
-	MOVL    (AX)(R9*4), R10
-	MOVWLZX (DX)(R10*2), R12
-	SUBQ    DI, R11
-	MOVL    R10, (AX)(DI*4)
-	MOVL    R10, (CX)(R11*4)
-	SUBQ    BX, R12
-	CMPQ    R12, SI
-	ADCQ    $0x00, DI
-	ADDQ    $0x01, R9
-	CMPQ    R9, R8
-	JL      l28
-	MOVQ    DI, ret+48(FP)
+l117:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVL       (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     8448(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     16896(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     25344(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R11*8)
+	MOVWLZX    4(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     33792(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 33792(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     42240(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 42240(AX)(R11*8)
+	VMOVDQU    32(DX), Y0
+	MOVL       16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     8448(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     16896(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     25344(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R11*8)
+	MOVWLZX    20(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     33792(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 33792(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     42240(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 42240(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l117
+	VZEROUPPER
 	RET
 
-// func cumulateAVX2(sums *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32)
+l116:
+	CMPQ R10, $0x04
+	JNE  l118
+	XORQ R10, R10
+
+l119:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVL       (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     8448(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     16896(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     25344(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R11*8)
+	VMOVDQU    32(DX), Y0
+	MOVL       16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     8448(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R12*8)
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     16896(AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, 16896(AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     25344(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 25344(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l119
+	VZEROUPPER
+	RET
+
+l118:
+	XORQ R10, R10
+
+l121:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVWLZX    (CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     8448(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R11*8)
+	VMOVDQU    32(DX), Y0
+	MOVWLZX    16(CX), R11
+	MOVBLZX    R11, R12
+	SHRL       $0x08, R11
+	SHLQ       $0x02, R12
+	VPADDD     (AX)(R12*8), Y0, Y1
+	VMOVDQU    Y1, (AX)(R12*8)
+	SHLQ       $0x02, R11
+	VPADDD     8448(AX)(R11*8), Y0, Y1
+	VMOVDQU    Y1, 8448(AX)(R11*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l121
+	VZEROUPPER
+	RET
+
+// func addPacked16x4AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·addPacked16x4AVX2(SB), NOSPLIT, $0-80
+	MOVQ histogram+0(FP), AX
+	MOVQ bins+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ table+48(FP), BX
+	MOVQ next+56(FP), SI
+	MOVQ nextStep+64(FP), DI
+	MOVQ rowShift+72(FP), R8
+	XORQ R9, R9
+	MOVQ lanes+32(FP), R10
+	CMPQ R10, $0x08
+	JNE  l122
+	XORQ R10, R10
+
+l123:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       4(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       8(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       12(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    32(DX), Y0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       20(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       24(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       28(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l123
+	VZEROUPPER
+	RET
+
+l122:
+	CMPQ R10, $0x06
+	JNE  l124
+	XORQ R10, R10
+
+l125:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       4(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       8(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    32(DX), Y0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       20(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       24(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l125
+	VZEROUPPER
+	RET
+
+l124:
+	CMPQ R10, $0x04
+	JNE  l126
+	XORQ R10, R10
+
+l127:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       4(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    32(DX), Y0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	MOVL       20(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l127
+	VZEROUPPER
+	RET
+
+l126:
+	XORQ R10, R10
+
+l129:
+	MOVQ       R9, R11
+	SHRQ       $0x10, R11
+	MOVL       (SI)(R11*4), R11
+	SHLXQ      R8, R11, R11
+	PREFETCHT1 (BX)(R11*1)
+	ADDQ       DI, R9
+	VMOVDQU    (DX), Y0
+	MOVQ       AX, R12
+	MOVL       (CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	VMOVDQU    32(DX), Y0
+	MOVQ       AX, R12
+	MOVL       16(CX), R11
+	MOVWLZX    R11, R13
+	SHRL       $0x10, R11
+	SHLQ       $0x02, R13
+	VPADDD     (R12)(R13*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R13*8)
+	ADDQ       laneBytes+40(FP), R12
+	SHLQ       $0x02, R11
+	VPADDD     (R12)(R11*8), Y0, Y1
+	VMOVDQU    Y1, (R12)(R11*8)
+	ADDQ       laneBytes+40(FP), R12
+	ADDQ       $0x20, CX
+	ADDQ       $0x40, DX
+	ADDQ       $0x02, R10
+	CMPQ       R10, n+24(FP)
+	JL         l129
+	VZEROUPPER
+	RET
+
+// func addExceptions4AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·addExceptions4AVX2(SB), NOSPLIT, $0-56
+	MOVQ    histogram+0(FP), AX
+	MOVQ    places+8(FP), CX
+	MOVQ    starts+16(FP), DX
+	MOVQ    cells+24(FP), BX
+	MOVQ    rows+32(FP), SI
+	MOVQ    rowBytes+48(FP), DI
+	ADDQ    CX, DI
+	VMOVDQU (AX), Y0
+	MOVQ    n+40(FP), R8
+	XORQ    R9, R9
+
+l130:
+	MOVL       128(SI)(R9*4), R10
+	PREFETCHT0 (DX)(R10*4)
+	SHLQ       $0x02, R10
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       64(SI)(R9*4), R10
+	MOVL       (DX)(R10*4), R10
+	PREFETCHT0 (CX)(R10*2)
+	PREFETCHT0 (DI)(R10*2)
+	MOVL       (SI)(R9*4), R10
+	MOVL       (DX)(R10*4), R11
+	SHLQ       $0x02, R10
+	VMOVDQU    (BX)(R10*8), Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVDQU    (BX)(R10*8), Y1
+
+l131:
+	MOVWLZX (CX)(R11*2), R10
+	SHLQ    $0x02, R10
+	VPADDD  (AX)(R10*8), Y1, Y2
+	VMOVDQU Y2, (AX)(R10*8)
+	MOVWLZX 2(CX)(R11*2), R10
+	SHLQ    $0x02, R10
+	VPADDD  (AX)(R10*8), Y1, Y2
+	VMOVDQU Y2, (AX)(R10*8)
+	MOVWLZX 4(CX)(R11*2), R10
+	SHLQ    $0x02, R10
+	VPADDD  (AX)(R10*8), Y1, Y2
+	VMOVDQU Y2, (AX)(R10*8)
+	MOVWLZX 6(CX)(R11*2), R12
+	MOVL    R12, R10
+	ANDL    $0x00007fff, R12
+	SHLQ    $0x02, R12
+	VPADDD  (AX)(R12*8), Y1, Y2
+	VMOVDQU Y2, (AX)(R12*8)
+	ADDQ    $0x04, R11
+	TESTL   $0x00008000, R10
+	JZ      l131
+	ADDQ    $0x01, R9
+	CMPQ    R9, R8
+	JL      l130
+	VMOVDQU Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func fillUsual4AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
 // Requires: AVX, AVX2
-TEXT ·cumulateAVX2(SB), NOSPLIT, $0-48
+TEXT ·fillUsual4AVX2(SB), NOSPLIT, $0-40
+	MOVQ    cells+0(FP), AX
+	MOVQ    laneBytes+8(FP), CX
+	MOVQ    usual+24(FP), DX
+	MOVQ    total+32(FP), BX
+	VMOVDQU (BX), Y0
+	MOVQ    lanes+16(FP), BX
+	XORQ    SI, SI
+
+l132:
+	VXORPS Y1, Y1, Y1
+	XORQ   DI, DI
+
+l133:
+	VPADDD  (AX)(DI*1), Y1, Y1
+	ADDQ    $0x20, DI
+	CMPQ    DI, CX
+	JL      l133
+	VPSUBD  Y1, Y0, Y1
+	MOVL    (DX)(SI*4), DI
+	SHLQ    $0x02, DI
+	VMOVDQU Y1, (AX)(DI*8)
+	ADDQ    CX, AX
+	ADDQ    $0x01, SI
+	CMPQ    SI, BX
+	JL      l132
+	VZEROUPPER
+	RET
+
+// func cumulateAVX2(sums *int32, parent *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32)
+// Requires: AVX, AVX2
+TEXT ·cumulateAVX2(SB), NOSPLIT, $0-56
 	MOVQ    sums+0(FP), AX
-	MOVQ    cells+8(FP), CX
-	MOVQ    laneBytes+24(FP), DX
-	MOVQ    binBytes+32(FP), BX
-	MOVQ    ordered+40(FP), SI
-	VMOVUPS (SI), Y0
-	LEAQ    (DX)(DX*2), SI
-	LEAQ    (CX)(DX*4), DI
+	MOVQ    parent+8(FP), CX
+	MOVQ    cells+16(FP), DX
+	MOVQ    laneBytes+32(FP), BX
+	MOVQ    binBytes+40(FP), SI
+	MOVQ    ordered+48(FP), DI
+	VMOVUPS (DI), Y0
+	LEAQ    (BX)(BX*2), DI
+	LEAQ    (DX)(BX*4), R8
+	TESTQ   CX, CX
+	JZ      l134
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    bins+16(FP), R8
-	XORQ    R9, R9
+	MOVQ    bins+24(FP), R9
+	XORQ    R10, R10
 
-l29:
-	VPBROADCASTQ (CX), Y5
-	VPBROADCASTQ (CX)(DX*1), Y6
+l135:
+	VPBROADCASTQ (DX), Y5
+	VPBROADCASTQ (DX)(BX*1), Y6
 	VPBLENDD     $0x0c, Y6, Y5, Y5
-	VPBROADCASTQ (DI), Y6
+	VPBROADCASTQ (R8), Y6
 	VPBLENDD     $0x30, Y6, Y5, Y5
-	VPBROADCASTQ (DI)(DX*1), Y6
+	VPBROADCASTQ (R8)(BX*1), Y6
 	VPBLENDD     $0xc0, Y6, Y5, Y5
-	VPBROADCASTQ (CX)(DX*2), Y6
-	VPBROADCASTQ (CX)(SI*1), Y7
+	VPBROADCASTQ (DX)(BX*2), Y6
+	VPBROADCASTQ (DX)(DI*1), Y7
 	VPBLENDD     $0x0c, Y7, Y6, Y6
-	VPBROADCASTQ (DI)(DX*2), Y7
+	VPBROADCASTQ (R8)(BX*2), Y7
 	VPBLENDD     $0x30, Y7, Y6, Y6
-	VPBROADCASTQ (DI)(SI*1), Y7
+	VPBROADCASTQ (R8)(DI*1), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VANDPS       Y0, Y1, Y1
+	VPADDD       Y7, Y1, Y1
+	VPADDD       Y7, Y3, Y3
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VANDPS       Y0, Y2, Y2
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y5, Y4, Y4
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      (CX), Y5
+	VPSUBD       Y1, Y5, Y5
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      32(CX), Y5
+	VPSUBD       Y2, Y5, Y5
+	VMOVUPS      Y5, 32(CX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	ADDQ         SI, DX
+	ADDQ         SI, R8
+	ADDQ         $0x01, R10
+	CMPQ         R10, R9
+	JL           l135
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      (CX), Y0
+	VPSUBD       Y3, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y4, 32(AX)
+	VMOVUPS      32(CX), Y0
+	VPSUBD       Y4, Y0, Y0
+	VMOVUPS      Y0, 32(CX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	VZEROUPPER
+	RET
+
+l134:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   bins+24(FP), R9
+	XORQ   R10, R10
+
+l136:
+	VPBROADCASTQ (DX), Y5
+	VPBROADCASTQ (DX)(BX*1), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y5
+	VPBROADCASTQ (R8), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y5
+	VPBROADCASTQ (R8)(BX*1), Y6
+	VPBLENDD     $0xc0, Y6, Y5, Y5
+	VPBROADCASTQ (DX)(BX*2), Y6
+	VPBROADCASTQ (DX)(DI*1), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y6
+	VPBROADCASTQ (R8)(BX*2), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y6
+	VPBROADCASTQ (R8)(DI*1), Y7
 	VPBLENDD     $0xc0, Y7, Y6, Y6
 	VSHUFPS      $0x88, Y6, Y5, Y7
 	VANDPS       Y0, Y1, Y1
@@ -1873,14 +3999,16 @@ l29:
 	VMOVUPS      Y1, (AX)
 	VMOVUPS      Y2, 32(AX)
 	ADDQ         $0x40, AX
-	ADDQ         BX, CX
-	ADDQ         BX, DI
-	ADDQ         $0x01, R9
-	CMPQ         R9, R8
-	JL           l29
+	ADDQ         $0x40, CX
+	ADDQ         SI, DX
+	ADDQ         SI, R8
+	ADDQ         $0x01, R10
+	CMPQ         R10, R9
+	JL           l136
 	VMOVUPS      Y3, (AX)
 	VMOVUPS      Y4, 32(AX)
 	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
 	VZEROUPPER
 	RET
 
@@ -1893,52 +4021,35 @@ TEXT ·addSumsAVX2(SB), NOSPLIT, $0-28
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-l30:
+l137:
 	VMOVUPS (CX)(BX*4), Y1
 	VPSIGND Y0, Y1, Y1
 	VPADDD  (AX)(BX*4), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, DX
-	JL      l30
+	JL      l137
 	VZEROUPPER
 	RET
 
-// func sumCellsAVX2(sums *int32, cells *int32, n int)
+// func addPlainGainsAVX2(to *float32, histogram *int32, first int, n int, bins int, allowed *int32, low int32, l2 float32, minHessian float32, minGain float32, minRows int32)
 // Requires: AVX, AVX2
-TEXT ·sumCellsAVX2(SB), NOSPLIT, $0-24
-	MOVQ   cells+8(FP), AX
-	VXORPS Y0, Y0, Y0
-	MOVQ   n+16(FP), CX
-	XORQ   DX, DX
-
-l31:
-	VPADDD  (AX)(DX*4), Y0, Y0
-	ADDQ    $0x08, DX
-	CMPQ    DX, CX
-	JL      l31
-	MOVQ    sums+0(FP), AX
-	VMOVUPS Y0, (AX)
-	VZEROUPPER
-	RET
-
-// func addPlainGainsAVX2(to *float32, histogram *int32, bins int, allowed *int32, low int32, l2 float32, minHessian float32, minGain float32, minRows int32)
-// Requires: AVX, AVX2
-TEXT ·addPlainGainsAVX2(SB), NOSPLIT, $0-52
+TEXT ·addPlainGainsAVX2(SB), NOSPLIT, $0-68
 	MOVQ         to+0(FP), AX
 	MOVQ         histogram+8(FP), CX
-	MOVQ         bins+16(FP), DX
-	VBROADCASTSS l2+36(FP), Y0
-	VBROADCASTSS minHessian+40(FP), Y1
-	VBROADCASTSS minGain+44(FP), Y2
-	MOVQ         allowed+24(FP), BX
-	MOVQ         DX, SI
+	MOVQ         first+16(FP), DX
+	SHLQ         $0x06, DX
+	VBROADCASTSS l2+52(FP), Y0
+	VBROADCASTSS minHessian+56(FP), Y1
+	VBROADCASTSS minGain+60(FP), Y2
+	MOVQ         allowed+40(FP), BX
+	MOVQ         bins+32(FP), SI
 	SHLQ         $0x06, SI
 	LEAQ         64(CX)(SI*1), DI
-	VBROADCASTSS low+32(FP), Y3
+	VBROADCASTSS low+48(FP), Y3
 	VPMULLD      (CX), Y3, Y3
 	VMOVUPS      (CX)(SI*1), Y4
-	VBROADCASTSS low+32(FP), Y5
+	VBROADCASTSS low+48(FP), Y5
 	VPMULLD      32(CX), Y5, Y5
 	VMOVUPS      32(CX)(SI*1), Y6
 	VCVTDQ2PS    Y4, Y7
@@ -1946,13 +4057,14 @@ TEXT ·addPlainGainsAVX2(SB), NOSPLIT, $0-52
 	VMULPS       Y8, Y8, Y8
 	VADDPS       Y0, Y7, Y7
 	VDIVPS       Y7, Y8, Y7
-	MOVL         minRows+48(FP), R8
+	MOVL         minRows+64(FP), R8
 	CMPL         R8, $0x01
-	JG           l32
-	XORQ         SI, SI
+	JG           l138
+	MOVQ         n+24(FP), SI
+	XORQ         DI, DI
 
-l33:
-	VMOVUPS   (CX), Y8
+l139:
+	VMOVUPS   (CX)(DX*1), Y8
 	VPSUBD    Y3, Y8, Y8
 	VPSUBD    Y8, Y4, Y9
 	VCVTDQ2PS Y8, Y8
@@ -1960,7 +4072,7 @@ l33:
 	VMINPS    Y9, Y8, Y10
 	VCMPPS    $0x1d, Y1, Y10, Y10
 	VANDPS    (BX), Y10, Y10
-	VMOVUPS   32(CX), Y11
+	VMOVUPS   32(CX)(DX*1), Y11
 	VPSUBD    Y5, Y11, Y11
 	VPSUBD    Y11, Y6, Y12
 	VCVTDQ2PS Y11, Y11
@@ -1979,21 +4091,22 @@ l33:
 	VADDPS    (AX), Y8, Y8
 	VMOVUPS   Y8, (AX)
 	ADDQ      $0x20, AX
-	ADDQ      $0x40, CX
-	ADDQ      $0x01, SI
-	CMPQ      SI, DX
-	JL        l33
+	ADDQ      $0x40, DX
+	ADDQ      $0x01, DI
+	CMPQ      DI, SI
+	JL        l139
 	VZEROUPPER
 	RET
 
-l32:
-	VBROADCASTSS low+32(FP), Y8
+l138:
+	VBROADCASTSS low+48(FP), Y8
 	VPMULLD      (DI), Y8, Y8
 	VMOVUPS      (DI)(SI*1), Y9
-	XORQ         SI, SI
+	MOVQ         n+24(FP), SI
+	XORQ         R8, R8
 
-l34:
-	VMOVUPS      (CX), Y10
+l140:
+	VMOVUPS      (CX)(DX*1), Y10
 	VPSUBD       Y3, Y10, Y10
 	VPSUBD       Y10, Y4, Y11
 	VCVTDQ2PS    Y10, Y10
@@ -2001,7 +4114,7 @@ l34:
 	VMINPS       Y11, Y10, Y12
 	VCMPPS       $0x1d, Y1, Y12, Y12
 	VANDPS       (BX), Y12, Y12
-	VMOVUPS      32(CX), Y13
+	VMOVUPS      32(CX)(DX*1), Y13
 	VPSUBD       Y5, Y13, Y13
 	VPSUBD       Y13, Y6, Y14
 	VCVTDQ2PS    Y13, Y13
@@ -2016,49 +4129,49 @@ l34:
 	VSUBPS       Y7, Y10, Y10
 	VCMPPS       $0x1e, Y2, Y10, Y11
 	VANDPS       Y12, Y11, Y11
-	VMOVUPS      (DI), Y12
+	VMOVUPS      (DI)(DX*1), Y12
 	VPSUBD       Y8, Y12, Y12
 	VPSUBD       Y12, Y9, Y13
-	VBROADCASTSS minRows+48(FP), Y14
+	VBROADCASTSS minRows+64(FP), Y14
 	VPMINSD      Y13, Y12, Y12
 	VPCMPGTD     Y12, Y14, Y12
 	VANDNPS      Y11, Y12, Y11
-	ADDQ         $0x40, DI
 	VANDPS       Y11, Y10, Y10
 	VADDPS       (AX), Y10, Y10
 	VMOVUPS      Y10, (AX)
 	ADDQ         $0x20, AX
-	ADDQ         $0x40, CX
-	ADDQ         $0x01, SI
-	CMPQ         SI, DX
-	JL           l34
+	ADDQ         $0x40, DX
+	ADDQ         $0x01, R8
+	CMPQ         R8, SI
+	JL           l140
 	VZEROUPPER
 	RET
 
-// func addGains0AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
+// func addGains0AVX2(to *float32, histogram *int32, first int, n int, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
 // Requires: AVX, AVX2
-TEXT ·addGains0AVX2(SB), NOSPLIT, $0-60
+TEXT ·addGains0AVX2(SB), NOSPLIT, $0-76
 	MOVQ         to+0(FP), AX
 	MOVQ         histogram+8(FP), CX
-	MOVQ         bins+16(FP), DX
-	MOVQ         outputs+24(FP), BX
-	MOVQ         allowed+32(FP), SI
-	VBROADCASTSS l1+40(FP), Y0
-	VBROADCASTSS l2+44(FP), Y1
-	VBROADCASTSS minHessian+48(FP), Y2
-	VBROADCASTSS minGain+52(FP), Y3
-	MOVL         minRows+56(FP), DI
+	MOVQ         outputs+40(FP), DX
+	MOVQ         allowed+48(FP), BX
+	VBROADCASTSS l1+56(FP), Y0
+	VBROADCASTSS l2+60(FP), Y1
+	VBROADCASTSS minHessian+64(FP), Y2
+	VBROADCASTSS minGain+68(FP), Y3
+	MOVL         minRows+72(FP), SI
 	VXORPS       Y4, Y4, Y4
-	MOVQ         DX, R8
-	SHLQ         $0x06, R8
-	LEAQ         64(R8), R9
+	MOVQ         bins+32(FP), DI
+	SHLQ         $0x06, DI
+	MOVQ         first+16(FP), R9
+	SHLQ         $0x06, R9
+	LEAQ         64(DI), R8
 	VXORPS       Y5, Y5, Y5
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l35:
-	VCVTDQ2PS (R10)(R8*1), Y6
-	VCVTDQ2PS 32(R10)(R8*1), Y7
+l141:
+	VCVTDQ2PS (R10)(DI*1), Y6
+	VCVTDQ2PS 32(R10)(DI*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
 	VSUBPS    Y0, Y7, Y7
 	VMAXPS    Y4, Y7, Y7
@@ -2066,30 +4179,30 @@ l35:
 	VADDPS    Y1, Y6, Y6
 	VDIVPS    Y6, Y7, Y6
 	VADDPS    Y6, Y5, Y5
-	ADDQ      R9, R10
+	ADDQ      R8, R10
 	ADDQ      $0x01, R11
-	CMPQ      R11, BX
-	JL        l35
-	XORQ      R10, R10
+	CMPQ      R11, DX
+	JL        l141
+	MOVQ      n+24(FP), R10
 	XORQ      R11, R11
 
-l36:
+l142:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l37:
-	VMOVUPS      (R12)(R10*1), Y9
-	VMOVUPS      (R12)(R8*1), Y10
+l143:
+	VMOVUPS      (R12)(R9*1), Y9
+	VMOVUPS      (R12)(DI*1), Y10
 	VPSUBD       Y9, Y10, Y10
 	VCVTDQ2PS    Y9, Y9
 	VCVTDQ2PS    Y10, Y10
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y10, Y8, Y8
-	VMOVUPS      32(R12)(R10*1), Y11
-	VMOVUPS      32(R12)(R8*1), Y12
+	VMOVUPS      32(R12)(R9*1), Y11
+	VMOVUPS      32(R12)(DI*1), Y12
 	VPSUBD       Y11, Y12, Y12
 	VCVTDQ2PS    Y11, Y11
 	VANDPS       constant14<>+0(SB), Y11, Y11
@@ -2107,62 +4220,63 @@ l37:
 	VDIVPS       Y10, Y11, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y6, Y6
-	ADDQ         R9, R12
+	ADDQ         R8, R12
 	ADDQ         $0x01, R13
-	CMPQ         R13, BX
-	JL           l37
+	CMPQ         R13, DX
+	JL           l143
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
 	VCMPPS       $0x1d, Y2, Y7, Y7
 	VANDPS       Y7, Y9, Y7
-	VANDPS       (SI), Y7, Y7
-	CMPL         DI, $0x01
-	JLE          l38
-	VBROADCASTSS minRows+56(FP), Y8
-	VMOVUPS      (R12)(R10*1), Y9
-	VMOVUPS      (R12)(R8*1), Y10
+	VANDPS       (BX), Y7, Y7
+	CMPL         SI, $0x01
+	JLE          l144
+	VBROADCASTSS minRows+72(FP), Y8
+	VMOVUPS      (R12)(R9*1), Y9
+	VMOVUPS      (R12)(DI*1), Y10
 	VPSUBD       Y9, Y10, Y10
 	VPMINSD      Y10, Y9, Y9
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l38:
+l144:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
 	ADDQ    $0x20, AX
-	ADDQ    $0x40, R10
+	ADDQ    $0x40, R9
 	ADDQ    $0x01, R11
-	CMPQ    R11, DX
-	JL      l36
+	CMPQ    R11, R10
+	JL      l142
 	VZEROUPPER
 	RET
 
-// func addGains1AVX2(to *float32, histogram *int32, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
+// func addGains1AVX2(to *float32, histogram *int32, first int, n int, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
 // Requires: AVX, AVX2
-TEXT ·addGains1AVX2(SB), NOSPLIT, $0-60
+TEXT ·addGains1AVX2(SB), NOSPLIT, $0-76
 	MOVQ         to+0(FP), AX
 	MOVQ         histogram+8(FP), CX
-	MOVQ         bins+16(FP), DX
-	MOVQ         outputs+24(FP), BX
-	MOVQ         allowed+32(FP), SI
-	VBROADCASTSS l1+40(FP), Y0
-	VBROADCASTSS l2+44(FP), Y1
-	VBROADCASTSS minHessian+48(FP), Y2
-	VBROADCASTSS minGain+52(FP), Y3
-	MOVL         minRows+56(FP), DI
+	MOVQ         outputs+40(FP), DX
+	MOVQ         allowed+48(FP), BX
+	VBROADCASTSS l1+56(FP), Y0
+	VBROADCASTSS l2+60(FP), Y1
+	VBROADCASTSS minHessian+64(FP), Y2
+	VBROADCASTSS minGain+68(FP), Y3
+	MOVL         minRows+72(FP), SI
 	VXORPS       Y4, Y4, Y4
-	MOVQ         DX, R8
-	SHLQ         $0x06, R8
-	LEAQ         64(R8), R9
+	MOVQ         bins+32(FP), DI
+	SHLQ         $0x06, DI
+	MOVQ         first+16(FP), R9
+	SHLQ         $0x06, R9
+	LEAQ         64(DI), R8
 	VXORPS       Y5, Y5, Y5
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l39:
-	VCVTDQ2PS (R10)(R8*1), Y6
-	VCVTDQ2PS 32(R10)(R8*1), Y7
+l145:
+	VCVTDQ2PS (R10)(DI*1), Y6
+	VCVTDQ2PS 32(R10)(DI*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
 	VSUBPS    Y0, Y7, Y7
 	VMAXPS    Y4, Y7, Y7
@@ -2170,32 +4284,32 @@ l39:
 	VADDPS    Y1, Y6, Y6
 	VDIVPS    Y6, Y7, Y6
 	VADDPS    Y6, Y5, Y5
-	ADDQ      R9, R10
+	ADDQ      R8, R10
 	ADDQ      $0x01, R11
-	CMPQ      R11, BX
-	JL        l39
-	XORQ      R10, R10
+	CMPQ      R11, DX
+	JL        l145
+	MOVQ      n+24(FP), R10
 	XORQ      R11, R11
 
-l40:
+l146:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l41:
-	VMOVUPS      (R12)(R10*1), Y9
+l147:
+	VMOVUPS      (R12)(R9*1), Y9
 	VPSUBD       (R12), Y9, Y9
-	VMOVUPS      (R12)(R8*1), Y10
+	VMOVUPS      (R12)(DI*1), Y10
 	VPSUBD       Y9, Y10, Y10
 	VCVTDQ2PS    Y9, Y9
 	VCVTDQ2PS    Y10, Y10
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y10, Y8, Y8
-	VMOVUPS      32(R12)(R10*1), Y11
+	VMOVUPS      32(R12)(R9*1), Y11
 	VPSUBD       32(R12), Y11, Y11
-	VMOVUPS      32(R12)(R8*1), Y12
+	VMOVUPS      32(R12)(DI*1), Y12
 	VPSUBD       Y11, Y12, Y12
 	VCVTDQ2PS    Y11, Y11
 	VANDPS       constant14<>+0(SB), Y11, Y11
@@ -2213,59 +4327,59 @@ l41:
 	VDIVPS       Y10, Y11, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y6, Y6
-	ADDQ         R9, R12
+	ADDQ         R8, R12
 	ADDQ         $0x01, R13
-	CMPQ         R13, BX
-	JL           l41
+	CMPQ         R13, DX
+	JL           l147
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
 	VCMPPS       $0x1d, Y2, Y7, Y7
 	VANDPS       Y7, Y9, Y7
-	VANDPS       (SI), Y7, Y7
-	CMPL         DI, $0x01
-	JLE          l42
-	VBROADCASTSS minRows+56(FP), Y8
-	VMOVUPS      (R12)(R10*1), Y9
+	VANDPS       (BX), Y7, Y7
+	CMPL         SI, $0x01
+	JLE          l148
+	VBROADCASTSS minRows+72(FP), Y8
+	VMOVUPS      (R12)(R9*1), Y9
 	VPSUBD       (R12), Y9, Y9
-	VMOVUPS      (R12)(R8*1), Y10
+	VMOVUPS      (R12)(DI*1), Y10
 	VPSUBD       Y9, Y10, Y10
 	VPMINSD      Y10, Y9, Y9
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l42:
+l148:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
 	ADDQ    $0x20, AX
-	ADDQ    $0x40, R10
+	ADDQ    $0x40, R9
 	ADDQ    $0x01, R11
-	CMPQ    R11, DX
-	JL      l40
+	CMPQ    R11, R10
+	JL      l146
 	VZEROUPPER
 	RET
 
-// func bestBinsAVX2(sums *float32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
+// func bestBinsAVX2(sums *float32, first int32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
 // Requires: AVX, AVX2
-TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-64
-	MOVQ    sums+0(FP), AX
-	MOVQ    worth+16(FP), CX
-	VMOVUPS (CX), Y0
-	MOVQ    bonus+24(FP), CX
-	VMOVUPS (CX), Y1
-	MOVQ    slope+32(FP), CX
-	VMOVUPS (CX), Y2
-	MOVQ    favourite+40(FP), CX
-	VMOVUPS (CX), Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	MOVQ    n+8(FP), CX
-	XORQ    DX, DX
+TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-72
+	MOVQ         sums+0(FP), AX
+	MOVQ         worth+24(FP), CX
+	VMOVUPS      (CX), Y0
+	MOVQ         bonus+32(FP), CX
+	VMOVUPS      (CX), Y1
+	MOVQ         slope+40(FP), CX
+	VMOVUPS      (CX), Y2
+	MOVQ         favourite+48(FP), CX
+	VMOVUPS      (CX), Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VBROADCASTSS first+8(FP), Y7
+	MOVQ         n+16(FP), CX
+	XORQ         DX, DX
 
-l43:
+l149:
 	VMOVUPS   (AX), Y8
 	VCVTDQ2PS Y7, Y9
 	VSUBPS    Y3, Y9, Y9
@@ -2285,10 +4399,10 @@ l43:
 	ADDQ      $0x20, AX
 	ADDQ      $0x01, DX
 	CMPQ      DX, CX
-	JL        l43
-	MOVQ      merits+48(FP), AX
+	JL        l149
+	MOVQ      merits+56(FP), AX
 	VMOVUPS   Y5, (AX)
-	MOVQ      bins+56(FP), AX
+	MOVQ      bins+64(FP), AX
 	VMOVUPS   Y6, (AX)
 	VZEROUPPER
 	RET
@@ -2303,7 +4417,7 @@ TEXT ·saxpyAVX2(SB), NOSPLIT, $0-36
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l44:
+l150:
 	VMULPS  (CX)(SI*4), Y0, Y1
 	VADDPS  (DX)(SI*4), Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
@@ -2318,7 +4432,7 @@ l44:
 	VMOVUPS Y1, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JL      l44
+	JL      l150
 	VZEROUPPER
 	RET
 
@@ -2339,7 +4453,7 @@ TEXT ·rowProductsAVX2(SB), NOSPLIT, $0-32
 	MOVQ    n+24(FP), DX
 	XORQ    BX, BX
 
-l45:
+l151:
 	VMULPS       (CX), Y0, Y8
 	VMULPS       32(CX), Y1, Y9
 	VADDPS       Y9, Y8, Y8
@@ -2363,6 +4477,6 @@ l45:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JL           l45
+	JL           l151
 	VZEROUPPER
 	RET

@@ -12,14 +12,16 @@ import (
 
 // countsLate reports whether min_data_in_leaf is kept by checking, not by a plane of counts.
 // Most splits of sparse columns are lopsided, and would take too much checking.
-func (f *fit) countsLate() bool { return f.MinRows > 1 && f.Policy != kernels.Symmetric && !f.sparse }
+func (f *fit) countsLate() bool {
+	return f.MinRows > 1 && f.Policy != kernels.Symmetric && len(f.habits) == 0
+}
 
 // countsAtOnce picks the leaves so small that most of their best candidates would fail.
 func (f *fit) countsAtOnce(leaf *node) bool {
 	return f.countsLate() && leaf.rows < min(8*f.MinRows, 256)
 }
 
-func (f *fit) noteHessians(m *member, span rowRange) {
+func (f *fit) noteHessians(m *member, span interval) {
 	largest, width, cells := m.largestHessian, f.cellWidth, f.cells[span.first*f.cellWidth:span.end*f.cellWidth]
 	for i := 0; i < len(cells); i += width {
 		largest = max(largest, cells[i].H)
@@ -72,14 +74,24 @@ func (f *fit) strikeLopsided(m *member, sums []gains, s leafScan, lane, low int)
 			countBins(m.counts, column.Narrow, rows)
 		}
 	}
-	fewest, most, inside := int32(f.MinRows), int32(s.leaf.rows-f.MinRows), -int32(low)*m.counts[0]
-	for bin, count := range m.counts {
-		if inside += count; column.OneHot {
-			inside = count
+	if column.OneHot {
+		for bin, count := range m.counts {
+			if min(int(count), s.leaf.rows-int(count)) < f.MinRows {
+				sums[bin][lane] = 0
+			}
 		}
-		if inside < fewest || inside > most {
-			sums[bin][lane] = 0
+		return
+	}
+	counts, fewest, missing := m.counts, int32(f.MinRows), int32(low)*m.counts[0]
+	for bin, inside := 0, -missing; bin < len(counts); bin++ {
+		if inside += counts[bin]; inside >= fewest {
+			break
 		}
+		sums[bin][lane] = 0
+	}
+	for bin, outside := len(counts)-1, missing; bin >= 0 && outside < fewest; bin-- {
+		sums[bin][lane] = 0
+		outside += counts[bin]
 	}
 }
 

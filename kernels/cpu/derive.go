@@ -7,7 +7,7 @@ func (f *fit) Derive(at kernels.Point) {
 	if at == kernels.AtTrial {
 		scores = f.trial
 	}
-	f.tally(f.magnitudes, func(m *member, span rowRange) {
+	f.tally(f.magnitudes, func(m *member, span interval) {
 		g, h := f.g[span.first:], f.h[span.first:]
 		target := f.Target[span.first:span.end]
 		switch f.Loss {
@@ -30,7 +30,7 @@ func (f *fit) Derive(at kernels.Point) {
 }
 
 // tally runs body over the training rows, and sums the magnitudes that it adds to its member's.
-func (f *fit) tally(sums []kernels.Magnitudes, body func(*member, rowRange)) {
+func (f *fit) tally(sums []kernels.Magnitudes, body func(*member, interval)) {
 	f.overChunks(2*f.TrainRows*len(sums), f.trainChunks, func(m int, c *chunk) {
 		for span := range c.spans {
 			body(&f.members[m], span)
@@ -47,12 +47,13 @@ func (f *fit) tally(sums []kernels.Magnitudes, body func(*member, rowRange)) {
 }
 
 // derivatives returns the gradients and hessians of one of the tree's outputs.
-func (f *fit) derivatives(k int, rows rowRange) (g, h []float32) {
+func (f *fit) derivatives(k int, rows interval) (g, h []float32) {
 	start := (f.output + k) * f.TrainRows
 	return f.g[start+rows.first : start+rows.end], f.h[start+rows.first : start+rows.end]
 }
 
 func (f *fit) Plant(output int) {
+	f.takeThreads()
 	f.reset(output, f.TreeOutputs)
 	magnitudes := f.magnitudes[output:][:f.TreeOutputs]
 	if f.Bootstrap != kernels.NoBootstrap {
@@ -63,9 +64,9 @@ func (f *fit) Plant(output int) {
 		f.rules.MinRows = 1
 	}
 
-	f.overChunks(f.Rows*f.TreeOutputs, len(f.chunks), func(m int, c *chunk) {
+	f.overChunks(f.Rows*f.TreeOutputs, f.listedChunks(), func(m int, c *chunk) {
 		if c.first >= f.TrainRows {
-			f.listRows(c, 0, nil)
+			c.listAll(0)
 			return
 		}
 		for span := range c.spans {
@@ -74,7 +75,7 @@ func (f *fit) Plant(output int) {
 				f.noteHessians(&f.members[m], span)
 			}
 		}
-		f.listRows(c, c.size(), f.rowWeights)
+		f.listRows(&f.members[m], c)
 	})
 	f.leaves[0].rows, f.largestHessian = f.drawnRows(f.leaves[0]), 0
 	for i := range f.members {
@@ -92,13 +93,13 @@ func (f *fit) drawRows(before []kernels.Magnitudes) []kernels.Magnitudes {
 		var probes [kernels.MVSProbes]float32
 		for i := range probes {
 			row := kernels.MVSProbe(stream, i, f.TrainRows)
-			f.rowSizes(probes[i:i+1], rowRange{row, row + 1}, floor)
+			f.rowSizes(probes[i:i+1], interval{row, row + 1}, floor)
 		}
 		threshold = kernels.MVSThreshold(&probes, f.Subsample)
 	}
 
 	after := make([]kernels.Magnitudes, len(before))
-	f.tally(after, func(m *member, span rowRange) {
+	f.tally(after, func(m *member, span interval) {
 		weights := f.rowWeights[span.first:span.end]
 		if f.Bootstrap == kernels.MVS {
 			f.rowSizes(weights, span, floor)
@@ -113,7 +114,7 @@ func (f *fit) drawRows(before []kernels.Magnitudes) []kernels.Magnitudes {
 	return after
 }
 
-func (f *fit) rowSizes(sizes []float32, rows rowRange, floor float32) {
+func (f *fit) rowSizes(sizes []float32, rows interval, floor float32) {
 	clear(sizes)
 	for k := range f.TreeOutputs {
 		g, _ := f.derivatives(k, rows)
@@ -122,7 +123,7 @@ func (f *fit) rowSizes(sizes []float32, rows rowRange, floor float32) {
 	}
 }
 
-func (f *fit) round(m *member, span rowRange) {
+func (f *fit) round(m *member, span interval) {
 	stream := kernels.NewStream(f.Seed, f.treeNumber, kernels.ForRounding)
 	for k := range f.TreeOutputs {
 		g, h := f.derivatives(k, span)
@@ -142,30 +143,33 @@ func (f *fit) round(m *member, span rowRange) {
 	}
 }
 
-// listRows puts a chunk's rows in the root. The first drawn of them are searched on, unless there
-// are weights: then those with a weight are.
-func (f *fit) listRows(c *chunk, drawn int, weights []float32) {
-	if weights == nil {
-		rows, first := c.rows, int32(c.first)
-		for i := range rows {
-			rows[i] = first + int32(i)
-		}
-	} else {
-		drawn = listDrawn(c.rows, weights[c.first:c.end], c.first)
+// listedChunks returns how many chunks keep lists of their rows.
+func (f *fit) listedChunks() int {
+	if f.routes() {
+		return f.trainChunks
 	}
-	c.drawn[0], c.others[0] = segment{0, int32(drawn)}, segment{int32(drawn), int32(c.size())}
+	return len(f.chunks)
 }
 
-// listDrawn lists the rows that have a weight from the front, and the others from the back.
-func listDrawn(rows []int32, weights []float32, first int) int {
-	front, back := 0, len(rows)-1
-	for i, weight := range weights {
-		rows[front], rows[back] = int32(first+i), int32(first+i)
-		kept := 0
-		if weight > 0 {
-			kept = 1
-		}
-		front, back = front+kept, back+kept-1
+// listRows puts a training chunk's rows in the root. Those with a weight are the drawn ones.
+func (f *fit) listRows(m *member, c *chunk) {
+	if f.rowWeights == nil {
+		c.listAll(c.size())
+		return
 	}
-	return front
+	weights := f.rowWeights[c.first:c.end]
+	drawn, others := f.loops.listRows(c.rows, weights, c.first, true), 0
+	if !f.routes() {
+		others = copy(c.rows[drawn:], m.rows[:f.loops.listRows(m.rows, weights, c.first, false)])
+	}
+	c.drawn[0], c.others[0] = segment{0, int32(drawn)}, segment{int32(drawn), int32(drawn + others)}
+}
+
+// listAll puts all of a chunk's rows in the root, and takes some of the first as drawn.
+func (c *chunk) listAll(drawn int) {
+	rows, first := c.rows, int32(c.first)
+	for i := range rows {
+		rows[i] = first + int32(i)
+	}
+	c.drawn[0], c.others[0] = segment{0, int32(drawn)}, segment{int32(drawn), int32(c.size())}
 }

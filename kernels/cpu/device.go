@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/cpuid/v2"
 
@@ -17,18 +18,21 @@ import (
 type Device struct {
 	threads int
 	loops   *loops
+	fits    atomic.Int32 // that are loaded, and share the threads
 }
 
 // New returns the CPU with a number of threads, or with all of them when that is not positive.
 func New(threads int) *Device {
 	if kernels.SIMD() {
-		return &Device{parallel.Threads(threads), &simdLoops}
+		return &Device{threads: parallel.Threads(threads), loops: &simdLoops}
 	}
 	return NewPlain(threads)
 }
 
 // NewPlain is New without assembly.
-func NewPlain(threads int) *Device { return &Device{parallel.Threads(threads), &plainLoops} }
+func NewPlain(threads int) *Device {
+	return &Device{threads: parallel.Threads(threads), loops: &plainLoops}
+}
 
 // Info implements kernels.Device. The driver is the instruction set in use.
 func (d *Device) Info() kernels.Info {

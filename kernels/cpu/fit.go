@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"podium/kernels"
@@ -11,17 +12,18 @@ import (
 // fit implements kernels.Fit. Its methods do their work at once.
 type fit struct {
 	*kernels.Plan
-	loops *loops
-	team  *parallel.Team
-	bytes int64 // allocated
+	device *Device
+	loops  *loops
+	team   *parallel.Team
+	bytes  atomic.Int64 // allocated
 
 	slabs  []*slab
 	panels []*panel
 	scans  []scan
-	homes  []home  // by column
-	habits []habit // by column
-	sparse bool    // says that some columns are
+	homes  []home           // by column
+	habits map[int32]*habit // of the sparse columns
 
+	rows         []int32 // those of all chunks
 	chunks       []chunk // training rows, then validation rows
 	trainChunks  int
 	largestChunk int
@@ -51,12 +53,18 @@ type fit struct {
 // A member holds what one thread works in.
 type member struct {
 	histogram      []kernels.Cell // by lane, bin and plane; all zero between tasks
+	job            *job           // whose rows the histogram holds
+	done           int            // of the job's length
+	parts          []part
+	partSums       []binSums
+	packed         *packedRows
 	rows           []int32
 	g, h           []float32
 	scores         []float32
 	cells          []kernels.Cell
 	gains          []gains
 	counts         []int32
+	leafRows       []uint32 // by leaf
 	magnitudes     []kernels.Magnitudes
 	losses         kernels.Losses
 	largestHessian int32
@@ -65,16 +73,16 @@ type member struct {
 
 // Load implements kernels.Device.
 func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
-	f := &fit{Plan: plan, loops: d.loops, team: parallel.NewTeam(min(d.threads, usefulThreads(plan))), planes: plan.Planes}
+	f := &fit{Plan: plan, device: d, loops: d.loops, team: parallel.NewTeam(min(d.threads, usefulThreads(plan))), planes: plan.Planes, habits: map[int32]*habit{}}
 	f.treeNumber = plan.FirstRound * plan.TreesPerRound()
-	f.probeColumns()
+	f.layOutRows()
+	f.findHabits()
 	if f.countsLate() {
 		f.planes = f.TreeOutputs
 	}
 	if f.cellWidth = f.planes; f.planes > 2 {
 		f.cellWidth = widestCell
 	}
-	f.layOutRows()
 	f.layOutColumns()
 
 	f.leafOf = allocate[uint16](f, f.Rows)
@@ -102,15 +110,18 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 	for i := range f.members {
 		f.members[i] = member{
 			histogram:  allocate[kernels.Cell](f, slabCells*f.cellWidth),
-			rows:       allocate[int32](f, max(f.largestChunk, batchRows+prefetchRows)),
+			rows:       allocate[int32](f, max(f.largestChunk, 2*batchRows+prefetchRows)),
+			packed:     &allocate[packedRows](f, 1)[0],
 			g:          make([]float32, spanRows),
 			h:          make([]float32, spanRows),
 			cells:      make([]kernels.Cell, spanRows),
 			scores:     make([]float32, f.Outputs*spanRows),
+			leafRows:   allocate[uint32](f, f.MaxLeaves),
 			gains:      allocate[gains](f, laneCells),
 			magnitudes: make([]kernels.Magnitudes, f.Outputs, f.Outputs+4),
 		}
 	}
+	d.fits.Add(1)
 	return f, nil
 }
 
@@ -151,14 +162,15 @@ func (f *fit) Scores(firstRow int) ([]float32, error) {
 	return scores, nil
 }
 
-func (f *fit) Bytes() int64 { return f.bytes }
+func (f *fit) Bytes() int64 { return f.bytes.Load() }
 
 func (f *fit) Close() error {
+	f.device.fits.Add(-1)
 	f.team.Close()
 	return nil
 }
 
 func allocate[T any](f *fit, n int) []T {
-	f.bytes += int64(n) * int64(unsafe.Sizeof(*new(T)))
+	f.bytes.Add(int64(n) * int64(unsafe.Sizeof(*new(T))))
 	return memory.Make[T](n)
 }

@@ -20,20 +20,26 @@ type growth struct {
 	builds   []build
 	// largestHessian is that of any row, in the first plane. Only countsLate needs it.
 	largestHessian int32
-	// sorted says that leafOf describes this tree.
-	sorted bool
+	// levels holds a symmetric tree's split for each step that made one.
+	levels []kernels.Split
+	// leafRows counts each leaf's training rows, once leafOf describes this tree.
+	leafRows []int64
 
-	tasks      []histogramTask
-	partials   []binSums
+	jobs       []job
+	runs       []run
 	merges     []merge
 	candidates []kernels.Candidate
 	scansLeft  []leafScan
+	// step is the one being searched, and scansFresh says that a thread scans the sums that it completes.
+	step       int
+	scansFresh bool
 }
 
 // A node is a set of rows: a leaf, a leaf that has been split, or a child that a leaf would have.
 type node struct {
 	id, depth, slot int
 	rows            int // drawn for the search
+	level           int // of a symmetric tree, whose split made it
 	groups          uint64
 	bounds          kernels.Bounds
 
@@ -51,7 +57,7 @@ type node struct {
 }
 
 func (g *growth) reset(output, outputs int) {
-	g.output, g.splits, g.sorted = output, nil, false
+	g.output, g.splits, g.levels, g.leafRows = output, nil, g.levels[:0], nil
 	g.values = make([]float64, outputs)
 	g.nodes = append(g.nodes[:0], node{parent: -1, groups: everyGroup, bounds: kernels.Unbounded})
 	g.leaves = append(g.leaves[:0], &g.nodes[0])
@@ -74,6 +80,9 @@ func (f *fit) splitLeaves() {
 	}
 	if f.Policy == kernels.Symmetric {
 		f.searched = append(f.searched[:0], f.leaves...)
+		if len(f.dividing) > 0 {
+			f.levels = append(f.levels, f.splitOf(f.dividing[0].best))
+		}
 	}
 }
 
@@ -88,7 +97,7 @@ func (f *fit) splitOf(candidate kernels.Candidate) kernels.Split {
 // divide gives a node its children, whose rows the step's Partition finds.
 func (f *fit) divide(n *node) {
 	column, id := &f.Columns[f.splitOf(n.best).Column], len(f.nodes)
-	inside := node{id: id, depth: n.depth + 1, slot: n.slot, groups: n.groups, bounds: n.bounds}
+	inside := node{id: id, depth: n.depth + 1, level: len(f.levels), slot: n.slot, groups: n.groups, bounds: n.bounds}
 	if column.Groups != 0 {
 		inside.groups &= column.Groups
 	}
@@ -124,16 +133,16 @@ func (f *fit) searchChildren(n *node) {
 	}
 }
 
-func (f *fit) Partition(int) {
+func (f *fit) Partition(step int) {
 	f.builds = f.builds[:0]
-	if len(f.dividing) == 0 {
+	if len(f.dividing) == 0 || f.routes() && step == f.Steps-1 {
 		return
 	}
 	rows := 0
 	for _, n := range f.dividing {
 		rows += n.rows
 	}
-	f.overChunks(rows, len(f.chunks), func(m int, c *chunk) {
+	f.overChunks(rows, f.listedChunks(), func(m int, c *chunk) {
 		for _, n := range f.dividing {
 			split, inside := f.splitOf(n.best), n.children[0].id
 			for _, segments := range [...][]segment{c.drawn, c.others} {
@@ -159,7 +168,15 @@ func (f *fit) listBuilds() {
 		}
 		if smaller.depth < f.MaxDepth {
 			smaller.slot = n.children[1].id / 2
-			f.builds = append(f.builds, build{smaller, larger})
+			f.builds = append(f.builds, build{leaf: smaller, sibling: larger})
 		}
 	}
+}
+
+func (f *fit) drawnRows(leaf *node) int {
+	rows := 0
+	for i := range f.trainChunks {
+		rows += f.chunks[i].drawn[leaf.id].size()
+	}
+	return rows
 }

@@ -3,42 +3,32 @@ package cpu
 import (
 	"math/bits"
 	"slices"
-
-	"podium/kernels"
 )
 
 const (
 	panelLanes = 8
+	// slabLanes narrow bins fill a cache line.
+	slabLanes = 64
 	// narrowLaneCells is a little over 256, so that the lanes' first bins fall in different cache sets.
 	narrowLaneCells = 264
 	widestCell      = 4
-
-	// spanRows rows go through all steps of a pass while they are in the first-level cache.
-	spanRows      = 1024
-	shortestChunk = spanRows
-	longestChunk  = 32 * spanRows
 )
 
 // A slab holds some columns' training bins row by row, so that one read fetches them all.
-// It has one of narrow and wide.
+// It has one of narrow, wide and exceptions.
 type slab struct {
-	narrow    []uint8
-	wide      []uint16
-	overflows []overflow // by chunk, if the slab is sparse
+	narrow []uint8
+	wide   []uint16
+	exceptions
 
-	lanes     int // even, since the assembly takes them in pairs
+	lanes     int // even, since the assembly takes them in pairs; in a sparse slab, as many as a row costs
 	stride    int // bins from one row to the next
 	laneCells int // bins from one lane to the next in a member's histogram
 	cells     int // bins that the slab takes there
 	panels    []*panel
 }
 
-func (s *slab) sparse() bool { return s.overflows != nil }
-
-func (s *slab) setLanes(lanes int) {
-	s.lanes = (lanes + 1) &^ 1
-	s.stride = 1 << bits.Len(uint(s.lanes-1))
-}
+func (s *slab) sparse() bool { return s.starts != nil }
 
 // A panel is up to eight columns of a slab, which are scanned together.
 type panel struct {
@@ -52,6 +42,7 @@ type panel struct {
 	tries    [2]laneMask
 	worth    gains
 	monotone [panelLanes]int
+	usual    [panelLanes]int32 // if the slab is sparse
 }
 
 type (
@@ -60,12 +51,6 @@ type (
 	panelLuck struct{ bonus, slope, favourite gains }
 	binSums   struct{ h, g [panelLanes]int32 }
 )
-
-// A scan is a panel's candidates with one Low.
-type scan struct {
-	panel *panel
-	low   int
-}
 
 // A home is where a column's histograms lie.
 type home struct {
@@ -80,20 +65,20 @@ func (f *fit) layOutColumns() {
 		switch {
 		case f.Columns[c].Wide != nil:
 			wide = append(wide, c)
-		case f.sparse && f.habits[c].sparse:
+		case f.habits[c] != nil:
 			sparse = append(sparse, c)
 		default:
 			narrow = append(narrow, c)
 		}
 	}
-	f.addDenseSlabs(wide)
-	f.addDenseSlabs(narrow)
+	f.addDenseSlabs(wide, slabLanes/2)
+	f.addDenseSlabs(narrow, slabLanes)
 	f.addSparseSlabs(sparse)
 
 	f.team.For(len(f.slabs)*f.trainChunks, func(_, task int) {
 		s, c := f.slabs[task/f.trainChunks], task%f.trainChunks
 		if s.sparse() {
-			s.overflows[c] = f.listExceptions(s, f.chunks[c].rowRange)
+			f.listExceptions(s, c)
 			return
 		}
 		for span := range f.chunks[c].spans {
@@ -102,14 +87,14 @@ func (f *fit) layOutColumns() {
 	})
 }
 
-func (f *fit) addDenseSlabs(columns []int32) {
-	for group := range slices.Chunk(columns, kernels.GroupLanes) {
-		s := &slab{laneCells: narrowLaneCells}
-		s.setLanes(len(group))
+func (f *fit) addDenseSlabs(columns []int32, lanes int) {
+	for group := range slices.Chunk(columns, lanes) {
+		s := &slab{laneCells: narrowLaneCells, lanes: (len(group) + 1) &^ 1}
+		s.stride = 1 << bits.Len(uint(s.lanes-1))
 		if first := &f.Columns[group[0]]; first.Wide != nil {
-			s.wide, s.laneCells = allocate[uint16](f, f.TrainRows*s.stride), first.Bins+8
+			s.wide, s.laneCells = allocate[uint16](f, f.TrainRows*s.stride+groupBytes), first.Bins+8
 		} else {
-			s.narrow = allocate[uint8](f, f.TrainRows*s.stride)
+			s.narrow = allocate[uint8](f, f.TrainRows*s.stride+groupBytes)
 		}
 		for members := range slices.Chunk(group, panelLanes) {
 			f.addPanel(s, members, s.laneCells)
@@ -118,7 +103,7 @@ func (f *fit) addDenseSlabs(columns []int32) {
 	}
 }
 
-func (f *fit) interleave(s *slab, span rowRange) {
+func (f *fit) interleave(s *slab, span interval) {
 	for i, p := range s.panels {
 		for lane, c := range p.columns {
 			if column, first := &f.Columns[c], span.first*s.stride+i*panelLanes+lane; s.wide != nil {
@@ -138,10 +123,13 @@ func (f *fit) addPanel(s *slab, columns []int32, laneCells int) {
 		p.ordered[lane] = allBits(!column.OneHot)
 		p.tries[0][lane], p.tries[1][lane] = allBits(f.Tries(column, 0)), allBits(f.Tries(column, 1))
 		p.worth[lane], p.monotone[lane] = 1-column.Penalty, column.Monotone
+		if h := f.habits[c]; h != nil {
+			p.usual[lane] = int32(h.usual)
+		}
 	}
 	for low, lanes := range p.tries {
 		if lanes != (laneMask{}) {
-			f.scans = append(f.scans, scan{p, low})
+			f.scans = append(f.scans, p.scan(low))
 		}
 	}
 	f.slotBins += p.bins + 1
@@ -165,46 +153,4 @@ func scatter[T any](to, from []T, stride int) {
 // histogram returns a panel's sums in a slot: for each plane, its bins and then the total.
 func (f *fit) histogram(slot int, p *panel) []binSums {
 	return f.pool[(slot*f.slotBins+p.offset)*f.planes:][:(p.bins+1)*f.planes]
-}
-
-type rowRange struct{ first, end int }
-
-func (r rowRange) size() int { return r.end - r.first }
-
-func (r rowRange) spans(yield func(rowRange) bool) {
-	for first := r.first; first < r.end && yield(rowRange{first, min(first+spanRows, r.end)}); first += spanRows {
-	}
-}
-
-// A chunk is a run of rows that one thread sorts into leaves, within its own cache.
-type chunk struct {
-	rowRange
-	// rows lists them leaf by leaf: first those drawn for the split search, then the others.
-	rows          []int32
-	drawn, others []segment // by node
-}
-
-func (c *chunk) drawnRows(n *node) []int32 { return c.rows[c.drawn[n.id].first:c.drawn[n.id].end] }
-
-type segment struct{ first, end int32 }
-
-func (s segment) size() int { return int(s.end - s.first) }
-
-func (f *fit) layOutRows() {
-	// Every thread gets the same number of training chunks.
-	chunks := f.team.Size() * ((f.TrainRows-1)/(f.team.Size()*longestChunk) + 1)
-	size := max(f.TrainRows/chunks+1, shortestChunk)
-	size = (max(size, 8*f.MaxLeaves) + 63) &^ 63
-	rows := allocate[int32](f, f.Rows)
-	cut := func(first, end int) {
-		for ; first < end; first += size {
-			r := rowRange{first, min(first+size, end)}
-			f.chunks = append(f.chunks, chunk{rowRange: r, rows: rows[r.first:r.end]})
-			f.largestChunk = max(f.largestChunk, r.size())
-		}
-	}
-	cut(0, f.TrainRows)
-	f.trainChunks = len(f.chunks)
-	size = min(size, max((f.Rows-f.TrainRows)/f.trainChunks+1, shortestChunk, 8*f.MaxLeaves))
-	cut(f.TrainRows, f.Rows)
 }

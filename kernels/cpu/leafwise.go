@@ -47,7 +47,7 @@ func (f *fit) splitBestLeaf() {
 		f.weakest[f.output] = slices.MinFunc(f.splits, func(a, b kernels.Split) int { return cmp.Compare(a.Gain, b.Gain) }).Gain
 		return
 	}
-	if len(f.dividing) > 0 && f.spare > 0 {
+	if len(f.dividing) > 0 && f.spare > 0 && f.team.Size() > 1 {
 		f.divideAhead()
 	}
 
@@ -82,7 +82,7 @@ func (f *fit) divideAhead() {
 	}
 
 	// Most of the splits that are left will go to nodes that do not exist yet.
-	if room := (f.MaxLeaves - len(f.leaves)) / 4; len(likely) > room {
+	if room := (f.MaxLeaves - len(f.leaves)) / 3; len(likely) > room {
 		slices.SortFunc(likely, func(a, b promise) int { return cmp.Compare(b.least, a.least) })
 		likely = likely[:room]
 	}

@@ -2,36 +2,14 @@ package cpu
 
 import "podium/kernels"
 
-// sortRows notes each row's leaf, so that the passes after it can read the rows in order.
-func (f *fit) sortRows() {
-	if f.sorted {
-		return
-	}
-	f.sorted = true
-	f.overChunks(f.Rows, len(f.chunks), func(_ int, c *chunk) {
-		leafOf := f.leafOf
-		for number, leaf := range f.leaves {
-			for _, s := range [...]segment{c.drawn[leaf.id], c.others[leaf.id]} {
-				for _, row := range c.rows[s.first:s.end] {
-					leafOf[row] = uint16(number)
-				}
-			}
-		}
-	})
-}
-
 // parts returns into how many parts the training rows are cut, if each needs some bytes for every leaf.
 func (f *fit) parts(leafBytes int) int {
 	const mostBytes = 64 << 20
 	return min(f.team.Size(), f.trainChunks, mostBytes/(leafBytes*len(f.leaves))+1)
 }
 
-func (f *fit) part(i, parts int) rowRange {
-	return rowRange{i * f.TrainRows / parts, (i + 1) * f.TrainRows / parts}
-}
-
 func (f *fit) NewtonStep(damping float32) {
-	f.sortRows()
+	f.findLeaves()
 	scales := func(k int) (g, h float32) {
 		m := f.magnitudes[f.output+k]
 		return kernels.Scale(m.G, f.TrainRows, kernels.LeafBits), kernels.Scale(m.H, f.TrainRows, kernels.LeafBits)
@@ -39,7 +17,7 @@ func (f *fit) NewtonStep(damping float32) {
 	parts, stride := f.parts(16*f.TreeOutputs), len(f.leaves)+4
 	sums := make([]kernels.LeafSums, f.TreeOutputs*parts*stride)
 	f.share(f.TrainRows*f.TreeOutputs, f.TreeOutputs*parts, func(_, task int) {
-		rows := f.part(task/f.TreeOutputs, parts)
+		rows := interval{0, f.TrainRows}.part(task/f.TreeOutputs, parts)
 		g, h := f.derivatives(task%f.TreeOutputs, rows)
 		gScale, hScale := scales(task % f.TreeOutputs)
 		sumLeaves(sums[task*stride:], f.leafOf[rows.first:rows.end], g, h, gScale, hScale)
@@ -66,7 +44,7 @@ func (f *fit) QuantileStep(digit int) {
 	parts := f.parts(8 * 256)
 	buckets := make([][256]uint64, parts*len(f.leaves))
 	f.team.For(parts, func(_, part int) {
-		own, rows := buckets[part*len(f.leaves):], f.part(part, parts)
+		own, rows := buckets[part*len(f.leaves):], interval{0, f.TrainRows}.part(part, parts)
 		for row := rows.first; row < rows.end; row++ {
 			leaf := f.leafOf[row]
 			if bucket, ok := f.leaves[leaf].quantile.Bucket(f.Target[row]-f.Plan.Scores[row], digit); ok {
@@ -100,16 +78,13 @@ func (f *fit) Try() {
 func (f *fit) Commit() {
 	tree := kernels.Tree{
 		Splits: f.splits, Output: f.output, Values: f.values,
-		Rows: make([]int64, len(f.leaves)), Hessians: make([]float64, len(f.leaves)),
+		Rows: f.leafRows, Hessians: make([]float64, len(f.leaves)),
 	}
 	for i := range tree.Values {
 		tree.Values[i] *= f.LearningRate
 	}
 	for i, l := range f.leaves {
 		tree.Hessians[i] = l.hessian
-		for c := range f.trainChunks {
-			tree.Rows[i] += int64(f.chunks[c].drawn[l.id].size() + f.chunks[c].others[l.id].size())
-		}
 	}
 	f.addValues(f.Plan.Scores, len(f.chunks), f.output, tree.Values, 1)
 	f.trees = append(f.trees, tree)

@@ -16,13 +16,16 @@ type loops struct {
 	rowWeights func(sizes []float32, s *kernels.Settings, stream kernels.Stream, first int, threshold float32)
 	round      func(cells []kernels.Cell, g, h []float32, rules *kernels.Rules, stream kernels.Stream, first int)
 
-	addRows  func(histogram []kernels.Cell, s *slab, firstLane, lanes int, cells []kernels.Cell, width int, rows []int32)
-	cumulate func(sums []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask)
-	addSums  func(to, from []binSums, sign int32)
-	sumCells func(cells []kernels.Cell) [widestCell]kernels.Cell
-	addGains func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules)
-	bestBins func(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32)
+	addRows       func(histogram []kernels.Cell, b batch)
+	cumulate      func(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask)
+	addSums       func(to, from []binSums, sign int32)
+	addExceptions func(histogram []kernels.Cell, b batch)
+	fillUsual     func(cells []kernels.Cell, p *panel, total []kernels.Cell)
+	addGains      func(to []gains, histogram []binSums, c choices, rules *kernels.Rules)
+	bestBins      func(sums []gains, first int, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32)
 
+	listRows  func(rows []int32, weights []float32, first int, weighted bool) int
+	route     func(paths []uint16, column *kernels.Column, first int, split kernels.Split)
 	partition func(rows, scratch []int32, column *kernels.Column, split kernels.Split) int
 
 	// These serve exercises, whose last bits may differ.
@@ -44,11 +47,14 @@ var plainLoops = loops{
 	addRows:        addRows,
 	cumulate:       cumulate,
 	addSums:        addSums,
-	sumCells:       sumCells,
-	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules) {
-		addConstrainedGains(to, histogram, low, allowed, rules, new([panelLanes]int), kernels.Unbounded)
+	addExceptions:  addExceptions,
+	fillUsual:      fillUsual,
+	addGains: func(to []gains, histogram []binSums, c choices, rules *kernels.Rules) {
+		addConstrainedGains(to, histogram, c, rules, new([panelLanes]int), kernels.Unbounded)
 	},
 	bestBins:    bestBins,
+	listRows:    listRows,
+	route:       route,
 	partition:   partition,
 	saxpy:       saxpy,
 	rowProducts: rowProducts,

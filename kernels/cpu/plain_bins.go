@@ -4,29 +4,58 @@ import "podium/kernels"
 
 // The plain loops that read bins and histograms.
 
-// addRows adds the rows' cells, width to a row, to their bins in some lanes of a slab.
-func addRows(histogram []kernels.Cell, s *slab, firstLane, lanes int, cells []kernels.Cell, width int, rows []int32) {
-	histogram = histogram[firstLane*s.laneCells*width:]
-	if s.wide != nil {
-		addRowsOf(histogram, s.wide[firstLane:], s, lanes, cells, width, rows)
+// addRows adds each row's cells to its bins.
+func addRows(histogram []kernels.Cell, b batch) {
+	histogram = histogram[b.firstLane*b.slab.laneCells*b.width:]
+	if b.slab.wide != nil {
+		addRowsOf(histogram, b.slab.wide[b.firstLane:], &b)
 	} else {
-		addRowsOf(histogram, s.narrow[firstLane:], s, lanes, cells, width, rows)
+		addRowsOf(histogram, b.slab.narrow[b.firstLane:], &b)
 	}
 }
 
-func addRowsOf[Bin uint8 | uint16](histogram []kernels.Cell, bins []Bin, s *slab, lanes int, cells []kernels.Cell, width int, rows []int32) {
-	laneCells := s.laneCells
-	for _, row := range rows {
-		for plane, cell := range cells[int(row)*width:][:width] {
-			for lane, bin := range bins[int(row)*s.stride:][:lanes] {
+func addRowsOf[Bin uint8 | uint16](histogram []kernels.Cell, bins []Bin, b *batch) {
+	laneCells, stride, lanes, width := b.slab.laneCells, b.slab.stride, b.lanes, b.width
+	for _, row := range b.rows {
+		for plane, cell := range b.cells[int(row)*width:][:width] {
+			for lane, bin := range bins[int(row)*stride:][:lanes] {
 				histogram[(lane*laneCells+int(bin))*width+plane].Add(cell)
 			}
 		}
 	}
 }
 
+// addExceptions is addRows for a sparse slab.
+func addExceptions(histogram []kernels.Cell, b batch) {
+	for _, row := range b.rows {
+		for plane, cell := range b.cells[int(row)*b.width:][:b.width] {
+			histogram[plane].Add(cell)
+			for _, place := range b.slab.places[b.slab.starts[row]:] {
+				if histogram[int(place&^lastPlace)*b.width+plane].Add(cell); place >= lastPlace {
+					break
+				}
+			}
+		}
+	}
+}
+
+// fillUsual sets the usual bin of each of a panel's columns to what its others leave of the total.
+func fillUsual(cells []kernels.Cell, p *panel, total []kernels.Cell) {
+	width := len(total)
+	for lane := range p.columns {
+		own := cells[lane*p.laneCells*width:][:p.laneCells*width]
+		for plane, rest := range total {
+			for i := plane; i < len(own); i += width {
+				rest.Add(kernels.Cell{G: -own[i].G, H: -own[i].H})
+			}
+			own[int(p.usual[lane])*width+plane] = rest
+		}
+	}
+}
+
 // cumulate turns a panel's cells into sums: running ones in the ordered lanes, and last the total.
-func cumulate(sums []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask) {
+// It takes them out of a parent's, unless that is nil.
+func cumulate(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask) {
 	last := len(sums) - 1
 	for lane := range panelLanes {
 		var running, total kernels.Cell
@@ -38,6 +67,9 @@ func cumulate(sums []binSums, cells []kernels.Cell, laneStride, binStride int, o
 		}
 		sums[last].g[lane], sums[last].h[lane] = total.G, total.H
 	}
+	if parent != nil {
+		addSums(parent[:len(sums)], sums, -1)
+	}
 }
 
 func addSums(to, from []binSums, sign int32) {
@@ -47,14 +79,6 @@ func addSums(to, from []binSums, sign int32) {
 			to[bin].h[lane] += sign * from[bin].h[lane]
 		}
 	}
-}
-
-// sumCells adds up every widestCell-th cell, from each start. There must be a multiple of that many.
-func sumCells(cells []kernels.Cell) (sums [widestCell]kernels.Cell) {
-	for i, cell := range cells {
-		sums[i%widestCell].Add(cell)
-	}
-	return sums
 }
 
 // readCells fetches, for each plane of a panel's histogram, a candidate's inside and the leaf's total.
@@ -71,22 +95,22 @@ func readCells(inside, total []kernels.Cell, histogram []binSums, lane, low, bin
 }
 
 // addConstrainedGains adds each candidate's gain in one leaf.
-func addConstrainedGains(to []gains, histogram []binSums, low int, allowed laneMask, rules *kernels.Rules, monotone *[panelLanes]int, bounds kernels.Bounds) {
+func addConstrainedGains(to []gains, histogram []binSums, c choices, rules *kernels.Rules, monotone *[panelLanes]int, bounds kernels.Bounds) {
 	planes := len(histogram) / (len(to) + 1)
 	cells := make([]kernels.Cell, 2*planes)
 	inside, total := cells[:planes], cells[planes:]
 	for lane := range panelLanes {
-		for bin := 0; bin < len(to) && allowed[lane] != 0; bin++ {
-			readCells(inside, total, histogram, lane, low, bin)
+		for bin := c.first; bin < c.end && c.lanes[lane] != 0; bin++ {
+			readCells(inside, total, histogram, lane, c.low, bin)
 			gain, _ := rules.Gain(inside, total, monotone[lane], bounds)
 			to[bin][lane] += gain
 		}
 	}
 }
 
-// bestBins returns each lane's highest merit, or 0 if nothing gains, and the first bin that has it.
-func bestBins(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
-	for bin := range sums {
+// bestBins returns each lane's highest merit from a bin on, or 0 if nothing gains, and the first bin that has it.
+func bestBins(sums []gains, first int, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
+	for bin := first; bin < len(sums); bin++ {
 		for lane, gain := range &sums[bin] {
 			own := kernels.Luck{Bonus: luck.bonus[lane], Slope: luck.slope[lane], Favourite: luck.favourite[lane]}
 			if merit := own.Merit(gain, worth[lane], bin); gain > 0 && merit > merits[lane] {
@@ -108,4 +132,15 @@ func partition(rows, scratch []int32, column *kernels.Column, split kernels.Spli
 	}
 	copy(rows[inside:], scratch)
 	return inside
+}
+
+// route appends a bit to the paths of the rows from first on: 0 inside a split, and 1 outside.
+func route(paths []uint16, column *kernels.Column, first int, split kernels.Split) {
+	for i, path := range paths {
+		side := uint16(1)
+		if split.Holds(column.Bin(first + i)) {
+			side = 0
+		}
+		paths[i] = 2*path + side
+	}
 }

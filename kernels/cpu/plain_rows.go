@@ -60,3 +60,14 @@ func round(cells []kernels.Cell, g, h []float32, rules *kernels.Rules, stream ke
 		cells[i] = kernels.Round(g[i], h[i], rules.GScale, rules.HScale, stream.Draw(first+i))
 	}
 }
+
+// listRows lists the rows from first on that have a weight, or else those that have none, and counts them.
+// The list must have room for all.
+func listRows(rows []int32, weights []float32, first int, weighted bool) (n int) {
+	for i, weight := range weights {
+		if rows[n] = int32(first + i); weight > 0 == weighted {
+			n++
+		}
+	}
+	return n
+}

@@ -6,6 +6,22 @@ import (
 	"podium/kernels"
 )
 
+// A scan is some of a panel's candidates.
+type scan struct {
+	panel *panel
+	choices
+}
+
+// choices are the candidates with one Low, in some lanes, whose High lies in an interval.
+type choices struct {
+	interval
+	low   int
+	lanes laneMask
+}
+
+// scan returns all of the panel's candidates with one Low.
+func (p *panel) scan(low int) scan { return scan{p, choices{interval{0, p.bins}, low, p.tries[low]}} }
+
 // tile returns the leaves that one tile of a step searches.
 func (f *fit) tile(step, tile int) []*node {
 	if f.Subtracts(step) {
@@ -29,9 +45,11 @@ type leafScan struct {
 	panel *panel
 }
 
-// planScans gives each leaf room for its columns' candidates, and lists the scans that Search will have to do.
-// A histogram task that has a leaf's whole sums scans them itself, while they are in its core's cache.
-func (f *fit) planScans(step int, leaves []*node) (inTasks bool) {
+// planScans gives each leaf room for its columns' candidates, and lists the scans that must wait for Search.
+func (f *fit) planScans(step int, leaves []*node) {
+	if f.Policy == kernels.Symmetric {
+		return
+	}
 	each := len(f.panels) * panelLanes
 	if n := each * len(leaves); n > len(f.candidates) {
 		f.candidates = allocate[kernels.Candidate](f, 2*n)
@@ -39,27 +57,31 @@ func (f *fit) planScans(step int, leaves []*node) (inTasks bool) {
 	for i, leaf := range leaves {
 		leaf.candidates = f.candidates[i*each:][:each]
 	}
-	f.scansLeft = f.scansLeft[:0]
-	if !f.Subtracts(step) || f.packs() > 1 || f.searchesInTurn() {
-		for _, p := range f.panels {
-			for _, leaf := range leaves {
-				f.scansLeft = append(f.scansLeft, leafScan{leaf, p})
-			}
-		}
-		return false
+	f.step, f.scansLeft = step, f.scansLeft[:0]
+	if f.scansFresh = f.Subtracts(step) && f.packs() == 1 && !f.searchesInTurn(); f.scansFresh {
+		return
 	}
-	for i := range f.tasks {
-		if t := &f.tasks[i]; t.parts > 1 {
-			f.scansLeft = slices.AppendSeq(f.scansLeft, t.scans)
+	for _, p := range f.panels {
+		for _, leaf := range leaves {
+			f.scansLeft = append(f.scansLeft, leafScan{leaf, p})
 		}
 	}
-	return true
 }
 
-func (t *histogramTask) scans(yield func(leafScan) bool) {
-	for _, p := range t.panels {
-		if !yield(leafScan{t.leaf, p}) || t.sibling != nil && !yield(leafScan{t.sibling, p}) {
-			return
+// scanFresh scans the sums that a thread has just completed, while they are in its core's cache.
+func (f *fit) scanFresh(m *member, b *build, p *panel) {
+	for _, leaf := range [...]*node{b.leaf, b.sibling} {
+		if f.scansFresh && leaf != nil {
+			f.scanLeaf(m, f.step, leafScan{leaf, p})
+		}
+	}
+}
+
+// scanLater stands in for scanFresh where several threads complete a panel.
+func (f *fit) scanLater(b *build, p *panel) {
+	for _, leaf := range [...]*node{b.leaf, b.sibling} {
+		if f.scansFresh && leaf != nil {
+			f.scansLeft = append(f.scansLeft, leafScan{leaf, p})
 		}
 	}
 }
@@ -81,11 +103,11 @@ func (f *fit) scanPanel(m *member, best []kernels.Candidate, step int, s leafSca
 	for low := range p.tries {
 		if p.tries[low] != (laneMask{}) {
 			clear(sums)
-			f.addGains(sums, p, low, step, s.leaf)
+			f.addGains(sums, p.scan(low), step, s.leaf)
 			for lane := firstCounted; lane < endCounted; lane++ {
 				f.strikeLopsided(m, sums, s, lane, low)
 			}
-			f.improve(best, sums, p, low, f.site(step, s.leaf))
+			f.improve(best, sums, p.scan(low), f.site(step, s.leaf))
 		}
 	}
 }
@@ -99,30 +121,6 @@ func (f *fit) searchLeaves(step int, leaves []*node) {
 		}
 	}
 	f.inTurns(4000*len(doubtful), len(doubtful), func(m, i int) { doubtful[i].best = f.bestWithEnoughRows(&f.members[m], step, doubtful[i]) })
-}
-
-// searchLevel adds up each candidate's gains over the leaves, in their order, and after the last
-// tile gives every leaf the same best candidate.
-func (f *fit) searchLevel(step, tile int, leaves []*node) {
-	last := tile == f.Tiles(step)-1
-	best := make([]kernels.Candidate, len(f.scans)*panelLanes)
-	f.inTurns(f.scanTime(len(leaves)), len(f.scans), func(_, i int) {
-		p, low := f.scans[i].panel, f.scans[i].low
-		sums := f.levelGain[low*f.slotBins+p.offset:][:p.bins]
-		if tile == 0 {
-			clear(sums)
-		}
-		for _, leaf := range leaves {
-			f.addGains(sums, p, low, step, leaf)
-		}
-		if last {
-			f.improve(best[i*panelLanes:], sums, p, low, f.site(step, f.leaves[0]))
-		}
-	})
-	winner := slices.Max(best)
-	for _, leaf := range f.leaves {
-		leaf.best = winner
-	}
 }
 
 // scanTime returns about how many nanoseconds it takes to search so many leaves.
@@ -143,35 +141,35 @@ func (f *fit) allows(column, step int, leaf *node) bool {
 		(f.NodeColumns == len(f.Columns) || f.Sampled(column, f.site(step, leaf)))
 }
 
-func (f *fit) addGains(sums []gains, p *panel, low, step int, leaf *node) {
-	allowed := p.tries[low]
+func (f *fit) addGains(sums []gains, s scan, step int, leaf *node) {
+	p := s.panel
 	if leaf.groups != everyGroup || f.NodeColumns < len(f.Columns) {
 		for lane, column := range p.columns {
-			allowed[lane] &= allBits(f.allows(int(column), step, leaf))
+			s.lanes[lane] &= allBits(f.allows(int(column), step, leaf))
 		}
 	}
 	switch {
-	case allowed == laneMask{}:
+	case s.lanes == laneMask{}:
 	case p.monotone == [panelLanes]int{}:
-		f.loops.addGains(sums, f.histogram(leaf.slot, p), low, allowed, &f.rules)
+		f.loops.addGains(sums, f.histogram(leaf.slot, p), s.choices, &f.rules)
 	default:
-		addConstrainedGains(sums, f.histogram(leaf.slot, p), low, allowed, &f.rules, &p.monotone, leaf.bounds)
+		addConstrainedGains(sums, f.histogram(leaf.slot, p), s.choices, &f.rules, &p.monotone, leaf.bounds)
 	}
 }
 
 // improve replaces each lane's candidate if these gains hold a better one.
-func (f *fit) improve(best []kernels.Candidate, sums []gains, p *panel, low int, at kernels.Site) {
-	var luck panelLuck
+func (f *fit) improve(best []kernels.Candidate, sums []gains, s scan, at kernels.Site) {
+	p, luck := s.panel, panelLuck{}
 	if f.rules.Noise > 0 {
 		for lane, column := range p.columns {
 			own := f.Luck(&f.rules, int(column), at)
 			luck.bonus[lane], luck.slope[lane], luck.favourite[lane] = own.Bonus, own.Slope, own.Favourite
 		}
 	}
-	merits, bins := f.loops.bestBins(sums, p.worth, luck)
+	merits, bins := f.loops.bestBins(sums[:s.end], s.first, p.worth, luck)
 	for lane, column := range p.columns {
 		if merits[lane] > 0 {
-			best[lane] = max(best[lane], kernels.NewCandidate(merits[lane], int(column), low, int(bins[lane])))
+			best[lane] = max(best[lane], kernels.NewCandidate(merits[lane], int(column), s.low, int(bins[lane])))
 		}
 	}
 }

@@ -82,45 +82,54 @@ var simdLoops = loops{
 		round(cells[n:], g[n:], h[n:], rules, stream, first+n)
 	},
 
-	addRows: func(histogram []kernels.Cell, s *slab, firstLane, lanes int, cells []kernels.Cell, width int, rows []int32) {
-		if len(rows) == 0 {
-			return
-		}
-		bins, wide := firstBin(s.narrow, s.wide, firstLane)
-		rowShift := bits.TrailingZeros(uint(s.stride)) + wide
-		start := &histogram[firstLane*s.laneCells*width].H
-		addRowsAVX2[wide][width/2](start, bins, &cells[0].H, &rows[0], len(rows), lanes, rowShift, 8*s.laneCells*width)
-	},
-	cumulate: func(sums []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask) {
-		cumulateAVX2(&sums[0].h[0], &cells[0].H, len(sums)-1, 8*laneStride, 8*binStride, &ordered[0])
+	addRows: addRowsInPasses,
+	cumulate: func(sums, parent []binSums, cells []kernels.Cell, laneStride, binStride int, ordered *laneMask) {
+		cumulateAVX2(&sums[0].h[0], (*int32)(unsafe.Pointer(unsafe.SliceData(parent))), &cells[0].H, len(sums)-1, 8*laneStride, 8*binStride, &ordered[0])
 	},
 	addSums: func(to, from []binSums, sign int32) {
 		addSumsAVX2(&to[0].h[0], &from[0].h[0], 2*panelLanes*len(to), sign)
 	},
-	sumCells: func(cells []kernels.Cell) (sums [widestCell]kernels.Cell) {
-		sumCellsAVX2(&sums[0].H, &cells[0].H, 2*len(cells))
-		return sums
+	addExceptions: func(histogram []kernels.Cell, b batch) {
+		adders[b.width/2].exceptions(&histogram[0].H, &b.slab.places[0], &b.slab.starts[0], &b.cells[0].H, &b.rows[0], len(b.rows), 2*b.slab.lanes)
 	},
-	addGains: func(to []gains, histogram []binSums, low int, allowed laneMask, r *kernels.Rules) {
-		outputs := len(histogram) / (len(to) + 1)
+	fillUsual: func(cells []kernels.Cell, p *panel, total []kernels.Cell) {
+		adders[len(total)/2].fillUsual(&cells[0].H, p.laneCells*len(total)*cellBytes, len(p.columns), &p.usual[0], &total[0].H)
+	},
+	addGains: func(to []gains, histogram []binSums, c choices, r *kernels.Rules) {
+		outputs, first, sums := len(histogram)/(len(to)+1), &to[c.first][0], &histogram[0].h[0]
 		if r.MinRows > 1 {
 			outputs--
 		}
 		if outputs == 1 && r.L1 == 0 {
-			addPlainGainsAVX2(&to[0][0], &histogram[0].h[0], len(to), &allowed[0], int32(low), r.L2, r.MinHessian, r.MinGain, r.MinRows)
-		} else if low == 0 {
-			addGains0AVX2(&to[0][0], &histogram[0].h[0], len(to), outputs, &allowed[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
+			addPlainGainsAVX2(first, sums, c.first, c.size(), len(to), &c.lanes[0], int32(c.low), r.L2, r.MinHessian, r.MinGain, r.MinRows)
+		} else if c.low == 0 {
+			addGains0AVX2(first, sums, c.first, c.size(), len(to), outputs, &c.lanes[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
 		} else {
-			addGains1AVX2(&to[0][0], &histogram[0].h[0], len(to), outputs, &allowed[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
+			addGains1AVX2(first, sums, c.first, c.size(), len(to), outputs, &c.lanes[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
 		}
 	},
-	bestBins: func(sums []gains, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
-		bestBinsAVX2(&sums[0][0], len(sums), &worth[0], &luck.bonus[0], &luck.slope[0], &luck.favourite[0], &merits[0], &bins[0])
+	bestBins: func(sums []gains, first int, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
+		bestBinsAVX2(&sums[first][0], int32(first), len(sums)-first, &worth[0], &luck.bonus[0], &luck.slope[0], &luck.favourite[0], &merits[0], &bins[0])
 		return merits, bins
+	},
+	listRows: func(rows []int32, weights []float32, first int, weighted bool) (listed int) {
+		n := whole(len(weights))
+		if n > 0 {
+			listed = listRowsAVX2(&rows[0], &weights[0], n, int32(first), allBits(!weighted), &setBits)
+		}
+		return listed + listRows(rows[listed:], weights[n:], first+n, weighted)
+	},
+	route: func(paths []uint16, column *kernels.Column, first int, split kernels.Split) {
+		n := len(paths) &^ 15
+		if n > 0 {
+			bins, wide := firstBin(column.Narrow, column.Wide, first)
+			routeAVX2[wide](&paths[0], bins, n, uint16(split.Low), uint16(split.High-split.Low))
+		}
+		route(paths[n:], column, first+n, split)
 	},
 	partition: func(rows, scratch []int32, column *kernels.Column, split kernels.Split) int {
 		bins, wide := firstBin(column.Narrow, column.Wide, 0)
-		inside := partitions[wide](&rows[0], &scratch[0], len(rows), bins, int(split.Low), int(split.High-split.Low)+1)
+		inside := partitions[wide](&rows[0], &scratch[0], len(rows), bins, uint16(split.Low), uint16(split.High-split.Low), &setBits)
 		copy(rows[inside:], scratch)
 		return inside
 	},
@@ -131,14 +140,19 @@ var simdLoops = loops{
 	rowProducts: func(out, matrix, x []float32) { rowProductsAVX2(&out[0], &matrix[0], &x[0], len(out)) },
 }
 
-// The routines by bin width, and then by cell width.
-var (
-	addRowsAVX2 = [2][3]func(histogram *int32, bins *byte, cells, rows *int32, n, lanes, rowShift, laneBytes int){
-		{addRows8x1AVX2, addRows8x2AVX2, addRows8x4AVX2},
-		{addRows16x1AVX2, addRows16x2AVX2, addRows16x4AVX2},
+var partitions = [2]func(rows, scratch *int32, n int, bins *byte, low, span uint16, orders *[256][8]uint8) int{partition8AVX2, partition16AVX2}
+
+var routeAVX2 = [2]func(paths *uint16, bins *byte, n int, low, span uint16){route8AVX2, route16AVX2}
+
+// setBits lists the bits that each byte has set.
+var setBits = func() (lists [256][8]uint8) {
+	for mask := range lists {
+		for i, rest := 0, uint8(mask); rest != 0; i, rest = i+1, rest&(rest-1) {
+			lists[mask][i] = uint8(bits.TrailingZeros8(rest))
+		}
 	}
-	partitions = [2]func(rows, scratch *int32, n int, bins *byte, low, count int) int{partition8, partition16}
-)
+	return lists
+}()
 
 // firstBin returns the address of a bin in whichever storage is set, and 1 if that is the wide one.
 func firstBin(narrow []uint8, wide []uint16, i int) (*byte, int) {

@@ -19,6 +19,9 @@ func usefulThreads(plan *kernels.Plan) int {
 	return max(min(work*len(plan.Columns)/cellsPerThread+1, panels*max(work/rowsPerPanelThread, 1)), 1)
 }
 
+// takeThreads gives the fit its share of the device, which grows as the fits beside it end.
+func (f *fit) takeThreads() { f.team.Resize(max(f.device.threads/int(f.device.fits.Load()), 1)) }
+
 // share runs n tasks that take about some nanoseconds in all.
 func (f *fit) share(nanoseconds, n int, body func(member, i int)) {
 	if nanoseconds < shortestSharedNanoseconds {

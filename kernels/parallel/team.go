@@ -19,9 +19,10 @@ var members atomic.Int64
 // same data give a member the same part of it, which is still in its core's cache.
 type Team struct {
 	processors int64
+	size       int
 	shares     []share
-	wake       chan struct{}
-	sleepers   atomic.Int32
+	stretches  []stretch
+	beds       []bed
 	_          [cacheLine]byte
 	current    atomic.Pointer[loop]
 	_          [cacheLine]byte
@@ -38,26 +39,40 @@ type share struct {
 
 const countBits = 24
 
+// A bed is where a member sleeps.
+type bed struct {
+	taken atomic.Bool
+	wake  chan struct{}
+}
+
 type loop struct {
-	number uint64
-	n      int
-	body   func(member, i int)
+	number     uint64
+	n, members int
+	body       func(member, i int)
 }
 
 // NewTeam starts a team of Threads(threads) members, of which the caller of For is one.
 func NewTeam(threads int) *Team {
 	size := Threads(threads)
-	t := &Team{processors: int64(Threads(0)), shares: make([]share, size), wake: make(chan struct{}, size)}
-	t.current.Store(&loop{})
-	members.Add(int64(size))
+	t := &Team{processors: int64(Threads(0)), shares: make([]share, size), stretches: make([]stretch, size), beds: make([]bed, size)}
+	t.current.Store(&loop{members: size})
+	t.Resize(size)
 	for member := 1; member < size; member++ {
+		t.beds[member].wake = make(chan struct{}, 1)
 		go t.serve(member)
 	}
 	return t
 }
 
-// Size returns the number of members.
-func (t *Team) Size() int { return len(t.shares) }
+// Size returns the number of members at work.
+func (t *Team) Size() int { return t.size }
+
+// Resize sets the number of members at work, up to those that the team started with. The others sleep.
+func (t *Team) Resize(size int) {
+	size = min(size, len(t.shares))
+	members.Add(int64(size - t.size))
+	t.size = size
+}
 
 // For calls body for each i below n, and waits. No two calls at once have the same member.
 // A member's share must be under 2**24 calls.
@@ -66,13 +81,12 @@ func (t *Team) For(n int, body func(member, i int)) {
 		Alone(n, body)
 		return
 	}
-	l := &loop{t.current.Load().number + 1, n, body}
+	l := &loop{t.current.Load().number + 1, n, t.size, body}
 	t.unfinished.Store(int64(n))
 	t.current.Store(l)
-	for range t.sleepers.Load() {
-		select {
-		case t.wake <- struct{}{}:
-		default:
+	for member := range t.size {
+		if b := &t.beds[member]; b.taken.Load() && b.taken.Swap(false) {
+			b.wake <- struct{}{}
 		}
 	}
 	t.work(l, 0)
@@ -92,14 +106,16 @@ func Alone(n int, body func(member, i int)) {
 
 // Close ends the members.
 func (t *Team) Close() {
-	members.Add(-int64(t.Size()))
-	close(t.wake)
+	t.Resize(0)
+	for member := 1; member < len(t.beds); member++ {
+		close(t.beds[member].wake)
+	}
 }
 
 func (t *Team) work(l *loop, member int) {
-	for turn := range t.Size() {
-		owner := (member + turn) % t.Size()
-		first, end := (owner*l.n+t.Size()-1)/t.Size(), ((owner+1)*l.n+t.Size()-1)/t.Size()
+	for turn := range l.members {
+		owner := (member + turn) % l.members
+		first, end := (owner*l.n+l.members-1)/l.members, ((owner+1)*l.n+l.members-1)/l.members
 		done := int64(0)
 		for i, ok := t.shares[owner].take(l.number, end-first); ok; i, ok = t.shares[owner].take(l.number, end-first) {
 			l.body(member, first+i)
@@ -131,18 +147,20 @@ func (s *share) take(loop uint64, n int) (int, bool) {
 func (t *Team) serve(member int) {
 	for {
 		last := t.current.Load()
-		t.work(last, member)
-		for start := time.Now(); t.current.Load() == last; {
-			if t.spin(start) {
+		needed := member < last.members
+		if needed {
+			t.work(last, member)
+		}
+		for start := time.Now(); t.current.Load() == last || !needed; {
+			if needed && t.spin(start) {
 				continue
 			}
 			// A loop that starts just now is missed, and then the others do its work.
-			t.sleepers.Add(1)
-			if _, open := <-t.wake; !open {
+			t.beds[member].taken.Store(true)
+			if _, open := <-t.beds[member].wake; !open {
 				return
 			}
-			t.sleepers.Add(-1)
-			start = time.Now()
+			break
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"podium/kernels"
 	"podium/kernels/cpu"
 	"podium/kernels/devices"
+	"podium/kernels/parallel"
 	"podium/trainer/params"
 )
 
@@ -167,5 +168,49 @@ func TestLargeTablesEqualPlainGo(t *testing.T) {
 		changes := map[string]any{"iterations": 2, "grow_policy": policy, "depth": 4, "min_data_in_leaf": 1 + 10*i}
 		options := Options{Params: resolved(t, in.Classes, changes)}
 		requireSame(t, policy, train(t, cpu.NewPlain(2), in, options), train(t, device, in, options))
+	}
+}
+
+// TestManyColumnsEqualPlainGo reaches each way of cutting columns into slabs, passes and slices, with
+// threads that take over each other's rows.
+func TestManyColumnsEqualPlainGo(t *testing.T) {
+	device, policies := deviceUnderTest(t), []string{params.SymmetricTree, params.Depthwise, params.Lossguide}
+	for i, table := range []struct {
+		bins, columns, classes int
+		sparse                 bool
+	}{
+		{255, 75, 2, false}, {40, 150, 5, false}, {256, 18, 2, false},
+		{255, 170, 0, true}, {2, 260, 3, true}, {30, 90, 2, true},
+		{600, 20, 0, false}, {1025, 35, 2, false}, {3000, 10, 3, false}, {6000, 6, 0, false},
+	} {
+		t.Run(fmt.Sprint(table), func(t *testing.T) {
+			in, random := synthetic(uint64(i), 30_011, 700, table.classes, repeated(table.bins, table.columns)...), rand.New(rand.NewPCG(1, 2))
+			for c := 2; c < table.columns && table.sparse; c++ {
+				for row := range in.Rows {
+					if row%1000 > 0 && random.IntN(15) > 0 {
+						in.Columns[c].Narrow[row] = uint8(c % table.bins)
+					}
+				}
+			}
+			changes := map[string]any{"iterations": 2, "grow_policy": policies[i%3], "depth": 4, "min_data_in_leaf": 1 + i%2*30}
+			options := Options{Params: resolved(t, in.Classes, changes)}
+			want := train(t, cpu.NewPlain(1), in, options)
+			requireSame(t, device.Info().Name, want, train(t, device, in, options))
+			requireSame(t, "seven threads", want, train(t, cpu.New(7), in, options))
+		})
+	}
+}
+
+// TestFitsSideBySideEqualOneAlone lets fits gain threads as those beside them end.
+func TestFitsSideBySideEqualOneAlone(t *testing.T) {
+	in, shared := synthetic(3, 20_000, 500, 2, repeated(60, 20)...), cpu.New(4)
+	policies := []string{params.SymmetricTree, params.Depthwise, params.Lossguide}
+	fit := func(device kernels.Device, i int) *Result {
+		return train(t, device, in, Options{Params: resolved(t, 2, map[string]any{"iterations": 5 + 10*i, "grow_policy": policies[i]})})
+	}
+	together := make([]*Result, len(policies))
+	parallel.For(len(policies), len(policies), func(i int) { together[i] = fit(shared, i) })
+	for i, policy := range policies {
+		requireSame(t, policy, fit(cpu.New(1), i), together[i])
 	}
 }

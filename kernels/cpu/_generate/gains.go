@@ -11,14 +11,20 @@ import (
 // Where a bin's sums lie in it.
 const hessians, gradients = 0, vectorBytes
 
+// binOffset returns where the bin that a parameter names lies in a plane.
+func binOffset(name string) Register {
+	offset := word(name)
+	SHLQ(U8(6), offset)
+	return offset
+}
+
 // addPlainGains is addGains for one output and no L1, which is the usual case and takes half the instructions.
 func addPlainGains() {
 	function("addPlainGainsAVX2",
-		"func(to *float32, histogram *int32, bins int, allowed *int32, low int32, l2, minHessian, minGain float32, minRows int32)")
-	to, sums, bins := word("to"), word("histogram"), word("bins")
+		"func(to *float32, histogram *int32, first, n, bins int, allowed *int32, low int32, l2, minHessian, minGain float32, minRows int32)")
+	to, sums, cursor := word("to"), word("histogram"), binOffset("first")
 	l2, minHessian, minGain, allowed := spread("l2"), spread("minHessian"), spread("minGain"), Mem{Base: word("allowed")}
-	size, counts := copyOf(bins), GP64()
-	SHLQ(U8(6), size)
+	size, counts := binOffset("bins"), GP64()
 	LEAQ(Mem{Base: sums, Index: size, Scale: 1, Disp: binSumsBytes}, counts)
 
 	// A bin's inside is its sum less skipped, and its outside is what that leaves of the total.
@@ -26,7 +32,7 @@ func addPlainGains() {
 		skipped := mulInt(spread("low"), Mem{Base: plane, Disp: part})
 		total = load(Mem{Base: plane, Index: size, Scale: 1, Disp: part})
 		return func() (inside, outside VecVirtual) {
-			inside = subInt(load(Mem{Base: plane, Disp: part}), skipped)
+			inside = subInt(load(Mem{Base: plane, Index: cursor, Scale: 1, Disp: part}), skipped)
 			return inside, subInt(total, inside)
 		}, total
 	}
@@ -38,7 +44,7 @@ func addPlainGains() {
 	gSides, totalG := sidesOf(sums, gradients)
 	parent := term(totalG, toFloat(totalH))
 	eachBin := func(check func(valid VecVirtual) VecVirtual) {
-		repeat(bins, 1, func(Register) {
+		repeat(word("n"), 1, func(Register) {
 			insideH, outsideH := hSides()
 			insideH, outsideH = toFloat(insideH), toFloat(outsideH)
 			heavy := and(atLeast(least(insideH, outsideH), minHessian), allowed)
@@ -46,7 +52,7 @@ func addPlainGains() {
 			gain := sub(add(term(insideG, insideH), term(outsideG, outsideH)), parent)
 			VMOVUPS(add(and(gain, check(and(greater(gain, minGain), heavy))), Mem{Base: to}), Mem{Base: to})
 			ADDQ(U8(vectorBytes), to)
-			ADDQ(U8(binSumsBytes), sums)
+			ADDQ(U8(binSumsBytes), cursor)
 		})
 		finish()
 	}
@@ -61,7 +67,6 @@ func addPlainGains() {
 	eachBin(func(valid VecVirtual) VecVirtual {
 		inside, outside := countSides()
 		VANDNPS(valid, greaterInt(spread("minRows"), binary(VPMINSD)(inside, outside)), valid)
-		ADDQ(U8(binSumsBytes), counts)
 		return valid
 	})
 }
@@ -69,17 +74,16 @@ func addPlainGains() {
 // addGains is kernels.Rules.Gain, without a monotone constraint, for eight lanes at once.
 func addGains(low int) {
 	function(fmt.Sprintf("addGains%dAVX2", low),
-		"func(to *float32, histogram *int32, bins, outputs int, allowed *int32, l1, l2, minHessian, minGain float32, minRows int32)")
-	to, histogram, bins, outputs, allowed := word("to"), word("histogram"), word("bins"), word("outputs"), word("allowed")
+		"func(to *float32, histogram *int32, first, n, bins, outputs int, allowed *int32, l1, l2, minHessian, minGain float32, minRows int32)")
+	to, histogram, outputs, allowed := word("to"), word("histogram"), word("outputs"), word("allowed")
 	l1, l2, minHessian, minGain := spread("l1"), spread("l2"), spread("minHessian"), spread("minGain")
 	minRows, nothing := Load(Param("minRows"), GP32()), zero()
-	totalOffset, planeBytes, binOffset := copyOf(bins), GP64(), GP64()
-	SHLQ(U8(6), totalOffset)
+	totalOffset, planeBytes, cursor := binOffset("bins"), GP64(), binOffset("first")
 	LEAQ(Mem{Base: totalOffset, Disp: binSumsBytes}, planeBytes)
 
 	total := func(plane Register, part int) Mem { return Mem{Base: plane, Index: totalOffset, Scale: 1, Disp: part} }
 	sides := func(plane Register, part int) (inside, outside VecVirtual) {
-		inside = load(Mem{Base: plane, Index: binOffset, Scale: 1, Disp: part})
+		inside = load(Mem{Base: plane, Index: cursor, Scale: 1, Disp: part})
 		if low == 1 {
 			inside = subInt(inside, Mem{Base: plane, Disp: part})
 		}
@@ -102,8 +106,7 @@ func addGains(low int) {
 	eachOutput(func(plane Register) {
 		VADDPS(term(total(plane, gradients), toFloat(total(plane, hessians))), parent, parent)
 	})
-	XORQ(binOffset, binOffset)
-	repeat(bins, 1, func(Register) {
+	repeat(word("n"), 1, func(Register) {
 		children, insideHessian, outsideHessian := zero(), zero(), zero()
 		countPlane := eachOutput(func(plane Register) {
 			insideH, outsideH := sides(plane, hessians)
@@ -121,16 +124,16 @@ func addGains(low int) {
 		Label(string(uncounted))
 		VMOVUPS(add(and(gain, valid), Mem{Base: to}), Mem{Base: to})
 		ADDQ(U8(vectorBytes), to)
-		ADDQ(U8(binSumsBytes), binOffset)
+		ADDQ(U8(binSumsBytes), cursor)
 	})
 	finish()
 }
 
 func bestBins() {
-	function("bestBinsAVX2", "func(sums *float32, n int, worth, bonus, slope, favourite, merits *float32, bins *int32)")
+	function("bestBinsAVX2", "func(sums *float32, first int32, n int, worth, bonus, slope, favourite, merits *float32, bins *int32)")
 	sums, worth, bonus := word("sums"), load(Mem{Base: word("worth")}), load(Mem{Base: word("bonus")})
 	slope, favourite := load(Mem{Base: word("slope")}), load(Mem{Base: word("favourite")})
-	nothing, best, bestBin, bin := zero(), zero(), zero(), zero()
+	nothing, best, bestBin, bin := zero(), zero(), zero(), spread("first")
 	repeat(word("n"), 1, func(Register) {
 		gain := load(Mem{Base: sums})
 		luck := sub(bonus, mul(slope, abs(sub(toFloat(bin), favourite))))

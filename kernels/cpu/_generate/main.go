@@ -13,15 +13,21 @@ func main() {
 	addSizes()
 	rowWeights()
 	round()
+	listRows()
 	for _, binBytes := range []int{1, 2} {
-		for _, width := range []int{1, 2, 4} {
-			addRows(binBytes, width)
-		}
+		route(binBytes)
 		partition(binBytes)
+	}
+	for _, width := range []int{1, 2, 4} {
+		addInPlace(width)
+		pack(width)
+		addPacked(1, width)
+		addPacked(2, width)
+		addExceptions(width)
+		fillUsual(width)
 	}
 	cumulate()
 	addSums()
-	sumCells()
 	addPlainGains()
 	addGains(0)
 	addGains(1)

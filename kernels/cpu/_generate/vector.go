@@ -93,16 +93,17 @@ func finish() {
 
 func word(name string) Register { return Load(Param(name), GP64()) }
 
-// spread returns a 32-bit parameter in every lane.
-func spread(name string) VecVirtual {
-	parameter, err := Param(name).Resolve()
+// parameter returns where a parameter lies in memory.
+func parameter(name string) Mem {
+	component, err := Param(name).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	result := YMM()
-	VBROADCASTSS(parameter.Addr, result)
-	return result
+	return component.Addr
 }
+
+// spread returns a 32-bit parameter in every lane.
+func spread(name string) VecVirtual { return unary(VBROADCASTSS)(parameter(name)) }
 
 var labels int
 
@@ -118,6 +119,18 @@ func repeat(n Op, step uint8, body func(i Register)) {
 	Label(string(top))
 	body(i)
 	ADDQ(U8(step), i)
+	CMPQ(i, n)
+	JL(top)
+}
+
+// while runs body as long as i is below n, and adds step to i each time.
+func while(i Register, n Op, step uint8, body func()) {
+	top, test := label(), label()
+	JMP(test)
+	Label(string(top))
+	body()
+	ADDQ(U8(step), i)
+	Label(string(test))
 	CMPQ(i, n)
 	JL(top)
 }
@@ -159,12 +172,12 @@ func polynomial(x VecVirtual, terms ...float32) VecVirtual {
 
 // draws returns a function that yields kernels.Stream.Draw for eight more rows in each pass of a
 // loop. The parameter holds the stream plus the first row's stride.
-func draws(parameter string) func() VecVirtual {
+func draws(name string) func() VecVirtual {
 	var strides [lanes + 1]uint32
 	for i := range strides {
 		strides[i] = uint32(i) * kernels.DrawStride
 	}
-	counters := addInt(spread(parameter), constant([lanes]uint32(strides[:])))
+	counters := addInt(spread(name), constant([lanes]uint32(strides[:])))
 	return func() VecVirtual {
 		x := mulInt(xor(counters, shiftRight(counters, U8(16))), bits(kernels.DrawMix1))
 		x = mulInt(xor(x, shiftRight(x, U8(15))), bits(kernels.DrawMix2))
