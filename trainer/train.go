@@ -5,15 +5,20 @@ import (
 	"sync"
 	"time"
 
+	"podium/kernels"
 	"podium/kernels/parallel"
 	"podium/trainer/folds"
 )
 
-// One fit on up to SmallGPUCells cells leaves most of a GPU idle, so FitsAtOnce of them run side by side.
-const (
-	SmallGPUCells = 16 << 20
-	FitsAtOnce    = 5
-)
+// SideBySide returns how many fits should share a device when each has at most some cells. One such fit would leave
+// most of a GPU idle, or a CPU's threads waiting for each other.
+func SideBySide(device kernels.Info) (fits, cells int) {
+	const most = 5
+	if device.Kind == "gpu" {
+		return most, 16 << 20
+	}
+	return min(most, device.Threads), 1 << 20
+}
 
 // Train fits each split and then, if the parameters say so, all rows. It returns what Combine makes of those fits.
 func (d *Dataset) Train(ctx context.Context, splits []folds.Split, options Options) (*Fit, error) {
@@ -49,9 +54,9 @@ func (d *Dataset) Train(ctx context.Context, splits []folds.Split, options Optio
 }
 
 func (d *Dataset) fitAll(ctx context.Context, splits []folds.Split, options Options) ([]*Fit, error) {
-	atOnce := 1
-	if options.Device.Info().Kind == "gpu" && d.Table.Rows*len(d.candidates) <= SmallGPUCells {
-		atOnce = FitsAtOnce
+	atOnce, smallCells := SideBySide(options.Device.Info())
+	if d.Table.Rows*len(d.candidates) > smallCells {
+		atOnce = 1
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -59,6 +64,7 @@ func (d *Dataset) fitAll(ctx context.Context, splits []folds.Split, options Opti
 	var mutex sync.Mutex
 	parallel.For(atOnce, len(splits), func(i int) {
 		own := options
+		own.Threads = max(parallel.Threads(options.Threads)/min(atOnce, len(splits)), 1)
 		if options.Progress != nil {
 			own.Progress = func(p Progress) {
 				mutex.Lock()

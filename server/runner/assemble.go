@@ -61,7 +61,7 @@ func (j *job) predict(ctx context.Context, m *model.Model, t *table.Table) (_ me
 			return metric.Predictions{}, 0, err
 		}
 		defer seat.leave()
-		device, threads = seat.device, seat.threads
+		device, threads = j.lanes.device, seat.threads
 	}
 	start := time.Now()
 	predictions, err := m.PredictContext(ctx, device, t, threads)

@@ -27,7 +27,7 @@ func (j *job) study(ctx context.Context, run api.StudiedRun) (*choose.Study, err
 			return err
 		}
 		defer seat.leave()
-		return work(trainer.Options{Device: seat.device, Threads: seat.threads, Scheme: run.Scheme, Unlabelled: in.test})
+		return work(trainer.Options{Device: j.lanes.device, Threads: seat.threads, Scheme: run.Scheme, Unlabelled: in.test})
 	}
 	return &choose.Study{Data: in.dataset, Splits: in.splits, Settings: run.Params, Borrow: borrow, Progress: j.advance}, err
 }

@@ -24,7 +24,7 @@ func (j *job) fit(ctx context.Context) (*product, error) {
 		return nil, err
 	}
 	options := trainer.Options{
-		Device: j.seat.device, Params: p, Threads: j.seat.threads, Progress: j.progress, Scheme: j.Scheme, Unlabelled: in.test,
+		Device: j.lanes.device, Params: p, Threads: j.seat.threads, Progress: j.progress, Scheme: j.Scheme, Unlabelled: in.test,
 	}
 	j.mutex.Lock()
 	j.heartbeat.Curve.Name = options.Params.EvalMetric

@@ -26,7 +26,7 @@ type inquiry struct {
 func inquiring[Found any](work func(*inquiry, context.Context) (*Found, error)) taskWork {
 	return taking(func(j *job, ctx context.Context, request api.Inquiry) (api.Insight[Found], error) {
 		start, q := time.Now(), &inquiry{job: j, Inquiry: request}
-		q.work.Device = j.lanes.whole
+		q.work.Device = j.lanes.device
 		found, err := work(q, ctx)
 		return api.Insight[Found]{Timing: q.work.Finish(j.lanes.info, time.Since(start)), Found: found}, err
 	})

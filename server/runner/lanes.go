@@ -13,17 +13,13 @@ import (
 	"podium/trainer"
 )
 
-// smallCPUCells is for the CPU what trainer.SmallGPUCells is for a GPU.
-const smallCPUCells = 1 << 20
-
 // lanes shares a device between fits.
 type lanes struct {
 	info       kernels.Info
 	count      int
 	smallCells int
 	free       *semaphore.Weighted
-	// A fit has the whole device, or one lane of it.
-	whole, lane kernels.Device
+	device     kernels.Device
 
 	mutex sync.Mutex
 	// clock runs at 1/seated of real time, so that fits side by side add up to the time that passed.
@@ -33,23 +29,16 @@ type lanes struct {
 }
 
 func openLanes(info kernels.Info) (l *lanes, err error) {
-	l = &lanes{info: info, count: trainer.FitsAtOnce, smallCells: trainer.SmallGPUCells}
-	if l.whole, err = devices.Open(info, 0); err != nil {
-		return nil, err
-	}
-	l.lane = l.whole
-	if info.Kind == "cpu" {
-		l.count, l.smallCells = min(trainer.FitsAtOnce, info.Threads), smallCPUCells
-		l.lane, err = devices.Open(info, info.Threads/l.count)
-	}
+	l = &lanes{info: info}
+	l.count, l.smallCells = trainer.SideBySide(info)
 	l.free = semaphore.NewWeighted(int64(l.count))
+	l.device, err = devices.Open(info, 0)
 	return l, err
 }
 
 // A seat is one fit's place on the device.
 type seat struct {
-	lanes  *lanes
-	device kernels.Device
+	lanes *lanes
 	// threads is for the work around the device, and 0 means all.
 	threads int
 	width   int64
@@ -58,9 +47,9 @@ type seat struct {
 
 // take waits for room for a fit on a table of some size.
 func (l *lanes) take(ctx context.Context, cells int, alone bool) (*seat, error) {
-	s := &seat{lanes: l, device: l.lane, threads: max(1, parallel.Threads(0)/l.count), width: 1}
+	s := &seat{lanes: l, threads: max(1, parallel.Threads(0)/l.count), width: 1}
 	if alone || cells > l.smallCells {
-		s.device, s.threads, s.width = l.whole, 0, int64(l.count)
+		s.threads, s.width = 0, int64(l.count)
 	}
 	if err := l.free.Acquire(ctx, s.width); err != nil {
 		return nil, err

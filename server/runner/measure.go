@@ -10,7 +10,7 @@ import (
 
 // measure times the device, and hands the server the report.
 func (j *job) measure(ctx context.Context) (*product, error) {
-	report, err := lab.Measure(ctx, j.seat.device, j.advance)
+	report, err := lab.Measure(ctx, j.lanes.device, j.advance)
 	if err != nil {
 		return nil, err
 	}

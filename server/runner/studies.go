@@ -138,7 +138,7 @@ func (j *job) adversarial(ctx context.Context, _ struct{}) (*leaderboard.Drift, 
 	}
 	defer seat.leave()
 	return leaderboard.Adversarial(ctx, in.dataset.Table, in.test, columns, trainer.Options{
-		Device: seat.device, Threads: seat.threads,
+		Device: j.lanes.device, Threads: seat.threads,
 		Progress: func(p trainer.Progress) { j.advance(float64(p.Trees) / float64(p.MaxTrees)) },
 	})
 }
