@@ -114,6 +114,9 @@ func addGains0AVX2(to *float32, histogram *int32, first int, n int, bins int, ou
 func addGains1AVX2(to *float32, histogram *int32, first int, n int, bins int, outputs int, allowed *int32, l1 float32, l2 float32, minHessian float32, minGain float32, minRows int32)
 
 //go:noescape
+func strikeAVX2(sums *float32, counts *int32, n int, ordered *int32, minusLow int32, fewest int32, most int32)
+
+//go:noescape
 func bestBinsAVX2(sums *float32, first int32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
 
 //go:noescape

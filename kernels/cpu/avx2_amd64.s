@@ -4360,6 +4360,36 @@ l148:
 	VZEROUPPER
 	RET
 
+// func strikeAVX2(sums *float32, counts *int32, n int, ordered *int32, minusLow int32, fewest int32, most int32)
+// Requires: AVX, AVX2
+TEXT ·strikeAVX2(SB), NOSPLIT, $0-44
+	MOVQ         sums+0(FP), AX
+	MOVQ         counts+8(FP), CX
+	MOVQ         ordered+24(FP), DX
+	VMOVUPS      (DX), Y0
+	VBROADCASTSS minusLow+32(FP), Y1
+	VPMULLD      (CX), Y1, Y1
+	VBROADCASTSS fewest+36(FP), Y2
+	VBROADCASTSS most+40(FP), Y3
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+l149:
+	VANDPS   Y0, Y1, Y1
+	VPADDD   (CX), Y1, Y1
+	VPCMPGTD Y1, Y2, Y4
+	VPCMPGTD Y3, Y1, Y5
+	VORPS    Y5, Y4, Y4
+	VANDNPS  (AX), Y4, Y4
+	VMOVUPS  Y4, (AX)
+	ADDQ     $0x20, AX
+	ADDQ     $0x20, CX
+	ADDQ     $0x01, BX
+	CMPQ     BX, DX
+	JL       l149
+	VZEROUPPER
+	RET
+
 // func bestBinsAVX2(sums *float32, first int32, n int, worth *float32, bonus *float32, slope *float32, favourite *float32, merits *float32, bins *int32)
 // Requires: AVX, AVX2
 TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-72
@@ -4379,7 +4409,7 @@ TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-72
 	MOVQ         n+16(FP), CX
 	XORQ         DX, DX
 
-l149:
+l150:
 	VMOVUPS   (AX), Y8
 	VCVTDQ2PS Y7, Y9
 	VSUBPS    Y3, Y9, Y9
@@ -4399,7 +4429,7 @@ l149:
 	ADDQ      $0x20, AX
 	ADDQ      $0x01, DX
 	CMPQ      DX, CX
-	JL        l149
+	JL        l150
 	MOVQ      merits+56(FP), AX
 	VMOVUPS   Y5, (AX)
 	MOVQ      bins+64(FP), AX
@@ -4417,7 +4447,7 @@ TEXT ·saxpyAVX2(SB), NOSPLIT, $0-36
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l150:
+l151:
 	VMULPS  (CX)(SI*4), Y0, Y1
 	VADDPS  (DX)(SI*4), Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
@@ -4432,7 +4462,7 @@ l150:
 	VMOVUPS Y1, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JL      l150
+	JL      l151
 	VZEROUPPER
 	RET
 
@@ -4453,7 +4483,7 @@ TEXT ·rowProductsAVX2(SB), NOSPLIT, $0-32
 	MOVQ    n+24(FP), DX
 	XORQ    BX, BX
 
-l151:
+l152:
 	VMULPS       (CX), Y0, Y8
 	VMULPS       32(CX), Y1, Y9
 	VADDPS       Y9, Y8, Y8
@@ -4477,6 +4507,6 @@ l151:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JL           l151
+	JL           l152
 	VZEROUPPER
 	RET

@@ -59,44 +59,27 @@ func (f *fit) bestWithEnoughRows(m *member, step int, leaf *node) kernels.Candid
 func (f *fit) searchWithCounts(m *member, column, step int, leaf *node) kernels.Candidate {
 	var best [panelLanes]kernels.Candidate
 	home := f.homes[column]
-	f.scanPanel(m, best[:], step, leafScan{leaf, home.panel}, home.lane, home.lane+1)
+	f.scanPanel(m, best[:], step, leafScan{leaf, home.panel}, interval{home.lane, home.lane + 1})
 	return best[home.lane]
 }
 
-// strikeLopsided zeroes the gains of a lane's candidates that leave too few rows on a side.
-func (f *fit) strikeLopsided(m *member, sums []gains, s leafScan, lane, low int) {
-	column := &f.Columns[s.panel.columns[lane]]
-	m.counts = append(m.counts[:0], make([]int32, len(sums))...)
+// countRows counts a leaf's rows by bin, in some of a panel's lanes.
+func (f *fit) countRows(counts []laneCounts, s leafScan, lanes interval) {
+	clear(counts)
+	slab, first := s.panel.slab, s.panel.firstLane
 	for i := range f.trainChunks {
-		if rows := f.chunks[i].drawnRows(s.leaf); column.Wide != nil {
-			countBins(m.counts, column.Wide, rows)
+		if rows := f.chunks[i].drawnRows(s.leaf); slab.wide != nil {
+			countBins(counts, slab.wide[first:], slab.stride, lanes, rows)
 		} else {
-			countBins(m.counts, column.Narrow, rows)
+			countBins(counts, slab.narrow[first:], slab.stride, lanes, rows)
 		}
-	}
-	if column.OneHot {
-		for bin, count := range m.counts {
-			if min(int(count), s.leaf.rows-int(count)) < f.MinRows {
-				sums[bin][lane] = 0
-			}
-		}
-		return
-	}
-	counts, fewest, missing := m.counts, int32(f.MinRows), int32(low)*m.counts[0]
-	for bin, inside := 0, -missing; bin < len(counts); bin++ {
-		if inside += counts[bin]; inside >= fewest {
-			break
-		}
-		sums[bin][lane] = 0
-	}
-	for bin, outside := len(counts)-1, missing; bin >= 0 && outside < fewest; bin-- {
-		sums[bin][lane] = 0
-		outside += counts[bin]
 	}
 }
 
-func countBins[Bin uint8 | uint16](counts []int32, bins []Bin, rows []int32) {
+func countBins[Bin uint8 | uint16](counts []laneCounts, bins []Bin, stride int, lanes interval, rows []int32) {
 	for _, row := range rows {
-		counts[bins[row]]++
+		for i, bin := range bins[int(row)*stride:][lanes.first:lanes.end] {
+			counts[bin][(lanes.first+i)&(panelLanes-1)]++
+		}
 	}
 }

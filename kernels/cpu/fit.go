@@ -63,7 +63,7 @@ type member struct {
 	scores         []float32
 	cells          []kernels.Cell
 	gains          []gains
-	counts         []int32
+	counts         []laneCounts
 	leafRows       []uint32 // by leaf
 	magnitudes     []kernels.Magnitudes
 	losses         kernels.Losses
@@ -117,6 +117,7 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 			cells:      make([]kernels.Cell, spanRows),
 			scores:     make([]float32, f.Outputs*spanRows),
 			leafRows:   allocate[uint32](f, f.MaxLeaves),
+			counts:     allocate[laneCounts](f, laneCells),
 			gains:      allocate[gains](f, laneCells),
 			magnitudes: make([]kernels.Magnitudes, f.Outputs, f.Outputs+4),
 		}

@@ -29,7 +29,7 @@ func (f *fit) Histograms(step, tile int) {
 // sumRows adds n of a job's rows to the member's histogram.
 func (f *fit) sumRows(m *member, j *job, first, n int) {
 	b := batch{
-		slab: j.slab, firstLane: j.firstLane, lanes: j.lanes(), cells: f.planeCells(j.pack*f.cellWidth, 0), width: f.cellWidth,
+		slab: j.slab, firstLane: j.panels[0].firstLane, lanes: j.lanes(), cells: f.planeCells(j.pack*f.cellWidth, 0), width: f.cellWidth,
 		rows: m.rows[:n], room: m.packed,
 	}
 	if j.slab.sparse() {

@@ -29,9 +29,9 @@ type run struct {
 // A job is one build's work on some panels of a slab and a pack of planes.
 type job struct {
 	*build
-	slab            *slab
-	panels          []*panel
-	firstLane, pack int
+	slab   *slab
+	panels []*panel
+	pack   int
 	// adds is all of its work, and overhead is the part that does not depend on its rows, in rows.
 	adds, overhead int
 	// interval is its place on the line.
@@ -40,7 +40,7 @@ type job struct {
 	parts [][]binSums
 }
 
-func (j *job) lanes() int { return min(j.slab.lanes-j.firstLane, len(j.panels)*panelLanes) }
+func (j *job) lanes() int { return min(j.slab.lanes-j.panels[0].firstLane, len(j.panels)*panelLanes) }
 
 // listJobs lists the jobs panel by panel, so that a thread keeps to its own. It returns their adds.
 func (f *fit) listJobs(builds []build) (adds int) {
@@ -53,7 +53,7 @@ func (f *fit) listJobs(builds []build) (adds int) {
 	together := f.panelsTogether(rows)
 	for _, s := range f.slabs {
 		for first, n := 0, s.together(together); first < len(s.panels); first += n {
-			j := job{slab: s, panels: s.panels[first:min(first+n, len(s.panels))], firstLane: first * panelLanes}
+			j := job{slab: s, panels: s.panels[first:min(first+n, len(s.panels))]}
 			perRow, perJob := j.lanes()+fetchAdds, 0
 			for _, p := range j.panels {
 				perJob += binAdds * panelLanes * (p.bins + 1)

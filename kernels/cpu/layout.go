@@ -32,6 +32,8 @@ func (s *slab) sparse() bool { return s.starts != nil }
 
 // A panel is up to eight columns of a slab, which are scanned together.
 type panel struct {
+	slab        *slab
+	firstLane   int // in the slab
 	columns     []int32
 	index, bins int
 	offset      int // in a plane's bins; each panel has one more, for the leaf's total
@@ -46,10 +48,11 @@ type panel struct {
 }
 
 type (
-	laneMask  [panelLanes]int32
-	gains     [panelLanes]float32
-	panelLuck struct{ bonus, slope, favourite gains }
-	binSums   struct{ h, g [panelLanes]int32 }
+	laneMask   [panelLanes]int32
+	laneCounts [panelLanes]int32
+	gains      [panelLanes]float32
+	panelLuck  struct{ bonus, slope, favourite gains }
+	binSums    struct{ h, g [panelLanes]int32 }
 )
 
 // A home is where a column's histograms lie.
@@ -104,9 +107,9 @@ func (f *fit) addDenseSlabs(columns []int32, lanes int) {
 }
 
 func (f *fit) interleave(s *slab, span interval) {
-	for i, p := range s.panels {
+	for _, p := range s.panels {
 		for lane, c := range p.columns {
-			if column, first := &f.Columns[c], span.first*s.stride+i*panelLanes+lane; s.wide != nil {
+			if column, first := &f.Columns[c], span.first*s.stride+p.firstLane+lane; s.wide != nil {
 				scatter(s.wide[first:], column.Wide[span.first:span.end], s.stride)
 			} else {
 				scatter(s.narrow[first:], column.Narrow[span.first:span.end], s.stride)
@@ -116,7 +119,10 @@ func (f *fit) interleave(s *slab, span interval) {
 }
 
 func (f *fit) addPanel(s *slab, columns []int32, laneCells int) {
-	p := &panel{columns: columns, index: len(f.panels), bins: f.Columns[columns[0]].Bins, offset: f.slotBins, start: s.cells, laneCells: laneCells}
+	p := &panel{
+		slab: s, firstLane: len(s.panels) * panelLanes, columns: columns, index: len(f.panels),
+		bins: f.Columns[columns[0]].Bins, offset: f.slotBins, start: s.cells, laneCells: laneCells,
+	}
 	for lane, c := range columns {
 		column := &f.Columns[c]
 		f.homes[c] = home{p, lane}

@@ -22,6 +22,7 @@ type loops struct {
 	addExceptions func(histogram []kernels.Cell, b batch)
 	fillUsual     func(cells []kernels.Cell, p *panel, total []kernels.Cell)
 	addGains      func(to []gains, histogram []binSums, c choices, rules *kernels.Rules)
+	strike        func(sums []gains, counts []laneCounts, ordered *laneMask, low, fewest, most int32)
 	bestBins      func(sums []gains, first int, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32)
 
 	listRows  func(rows []int32, weights []float32, first int, weighted bool) int
@@ -52,6 +53,7 @@ var plainLoops = loops{
 	addGains: func(to []gains, histogram []binSums, c choices, rules *kernels.Rules) {
 		addConstrainedGains(to, histogram, c, rules, new([panelLanes]int), kernels.Unbounded)
 	},
+	strike:      strike,
 	bestBins:    bestBins,
 	listRows:    listRows,
 	route:       route,

@@ -108,6 +108,18 @@ func addConstrainedGains(to []gains, histogram []binSums, c choices, rules *kern
 	}
 }
 
+// strike zeroes the gains of the candidates that have too few or too many rows inside.
+func strike(sums []gains, counts []laneCounts, ordered *laneMask, low, fewest, most int32) {
+	for lane := range panelLanes {
+		inside := -low * counts[0][lane]
+		for bin := range sums {
+			if inside = inside&ordered[lane] + counts[bin][lane]; inside < fewest || inside > most {
+				sums[bin][lane] = 0
+			}
+		}
+	}
+}
+
 // bestBins returns each lane's highest merit from a bin on, or 0 if nothing gains, and the first bin that has it.
 func bestBins(sums []gains, first int, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
 	for bin := first; bin < len(sums); bin++ {

@@ -91,21 +91,24 @@ func (f *fit) scanLeaf(m *member, step int, s leafScan) {
 	if f.countsAtOnce(s.leaf) {
 		counted = len(s.panel.columns)
 	}
-	f.scanPanel(m, s.leaf.candidates[s.panel.index*panelLanes:][:panelLanes], step, s, 0, counted)
+	f.scanPanel(m, s.leaf.candidates[s.panel.index*panelLanes:][:panelLanes], step, s, interval{0, counted})
 }
 
-// scanPanel finds each lane's best candidate. In a range of the lanes, it counts their rows too.
-func (f *fit) scanPanel(m *member, best []kernels.Candidate, step int, s leafScan, firstCounted, endCounted int) {
-	p, sums := s.panel, m.gains[:s.panel.bins]
+// scanPanel finds each lane's best candidate. If it is to count the rows in some lanes, it finds only theirs.
+func (f *fit) scanPanel(m *member, best []kernels.Candidate, step int, s leafScan, counted interval) {
+	p, sums, counts := s.panel, m.gains[:s.panel.bins], m.counts[:s.panel.bins]
 	if clear(best); s.leaf.rows < 2*f.MinRows && f.MinRows > 1 {
 		return
+	}
+	if counted.size() > 0 {
+		f.countRows(counts, s, counted)
 	}
 	for low := range p.tries {
 		if p.tries[low] != (laneMask{}) {
 			clear(sums)
 			f.addGains(sums, p.scan(low), step, s.leaf)
-			for lane := firstCounted; lane < endCounted; lane++ {
-				f.strikeLopsided(m, sums, s, lane, low)
+			if counted.size() > 0 {
+				f.loops.strike(sums, counts, &p.ordered, int32(low), int32(f.MinRows), int32(s.leaf.rows-f.MinRows))
 			}
 			f.improve(best, sums, p.scan(low), f.site(step, s.leaf))
 		}

@@ -108,6 +108,9 @@ var simdLoops = loops{
 			addGains1AVX2(first, sums, c.first, c.size(), len(to), outputs, &c.lanes[0], r.L1, r.L2, r.MinHessian, r.MinGain, r.MinRows)
 		}
 	},
+	strike: func(sums []gains, counts []laneCounts, ordered *laneMask, low, fewest, most int32) {
+		strikeAVX2(&sums[0][0], &counts[0][0], len(sums), &ordered[0], -low, fewest, most)
+	},
 	bestBins: func(sums []gains, first int, worth gains, luck panelLuck) (merits gains, bins [panelLanes]int32) {
 		bestBinsAVX2(&sums[first][0], int32(first), len(sums)-first, &worth[0], &luck.bonus[0], &luck.slope[0], &luck.favourite[0], &merits[0], &bins[0])
 		return merits, bins

@@ -129,6 +129,20 @@ func addGains(low int) {
 	finish()
 }
 
+func strike() {
+	function("strikeAVX2", "func(sums *float32, counts *int32, n int, ordered *int32, minusLow, fewest, most int32)")
+	sums, counts, ordered := word("sums"), word("counts"), load(Mem{Base: word("ordered")})
+	inside, fewest, most := mulInt(spread("minusLow"), Mem{Base: counts}), spread("fewest"), spread("most")
+	repeat(word("n"), 1, func(Register) {
+		VPADDD(Mem{Base: counts}, and(inside, ordered), inside)
+		lopsided := or(greaterInt(fewest, inside), greaterInt(inside, most))
+		VMOVUPS(binary(VANDNPS)(lopsided, Mem{Base: sums}), Mem{Base: sums})
+		ADDQ(U8(vectorBytes), sums)
+		ADDQ(U8(vectorBytes), counts)
+	})
+	finish()
+}
+
 func bestBins() {
 	function("bestBinsAVX2", "func(sums *float32, first int32, n int, worth, bonus, slope, favourite, merits *float32, bins *int32)")
 	sums, worth, bonus := word("sums"), load(Mem{Base: word("worth")}), load(Mem{Base: word("bonus")})

@@ -31,6 +31,7 @@ func main() {
 	addPlainGains()
 	addGains(0)
 	addGains(1)
+	strike()
 	bestBins()
 	saxpy()
 	rowProducts()
