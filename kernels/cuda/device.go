@@ -2,9 +2,6 @@
 
 package cuda
 
-// #include "fit.h"
-import "C"
-
 import (
 	_ "embed"
 	"errors"
@@ -27,19 +24,17 @@ const (
 	oldestCapability = 75
 )
 
-const (
-	windowBytes = 2 * 4 * C.WINDOW_BINS * C.LANES
-	// keptBytes of freed memory stay with the process, so that the next small fit starts at once.
-	keptBytes = 512 << 20
-)
+// keptBytes of freed memory stay with the process, so that the next small fit starts at once.
+const keptBytes = 512 << 20
 
 // Device is one GPU.
 type Device struct {
-	info            kernels.Info
-	device          cu.Device
-	context         cu.CUContext
-	modules         modules
-	multiprocessors int
+	info    kernels.Info
+	device  cu.Device
+	context cu.CUContext
+	modules modules
+	// sharedBytes is the most shared memory that a block may have.
+	sharedBytes int
 }
 
 // List describes every GPU, without starting any.
@@ -94,7 +89,7 @@ func unfit(driver, capability int) string {
 // Open starts a GPU and loads the kernels. Threads are for the host's share of a fit.
 func Open(n, threads int) (*Device, error) {
 	d := &Device{info: describe(n), device: cu.Device(n), modules: modules{loaded: map[*string]*module{}}}
-	d.info.Threads, d.multiprocessors = threads, d.info.Multiprocessors
+	d.info.Threads = threads
 	if d.info.Problem != "" {
 		return nil, fmt.Errorf("cannot use %s: %s", d.info.ID, d.info.Problem)
 	}
@@ -118,7 +113,10 @@ func (d *Device) loadKernels() error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(allowSharedBytes(boosting.functions["sum_histograms"], windowBytes), keepFreedBytes(d.device, keptBytes)); err != nil {
+	if d.sharedBytes, err = d.device.Attribute(mostSharedBytes); err != nil {
+		return err
+	}
+	if err := errors.Join(allowSharedBytes(boosting.functions["sum_histograms"], d.sharedBytes), keepFreedBytes(d.device, keptBytes)); err != nil {
 		return err
 	}
 	// The first allocation sets the memory pool up, which is part of starting.

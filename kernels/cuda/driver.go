@@ -36,6 +36,8 @@ import (
 	"gorgonia.org/cu"
 )
 
+const mostSharedBytes = cu.DeviceAttribute(C.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+
 func check(result C.CUresult) error {
 	switch result {
 	case C.CUDA_SUCCESS:

@@ -43,7 +43,7 @@ func (t *trial) Upload() {
 func (t *trial) Compute() {
 	args, n := t.args, int(t.args.n)
 	run := func(kernel string, threads int) {
-		blocks := min(ceilDiv(threads, C.ROW_THREADS), 2*C.ROW_BLOCKS*t.device.multiprocessors)
+		blocks := min(ceilDiv(threads, C.ROW_THREADS), 2*C.ROW_BLOCKS*t.device.info.Multiprocessors)
 		start(t.queue, &launch{kernel: kernel, grid: [3]int{blocks}, threads: C.ROW_THREADS}, &args)
 	}
 	erase := func(address C.uint64_t, words int) {

@@ -18,6 +18,8 @@ type fit struct {
 	*queue
 	args C.Fit
 	bins []C.Bins // by column
+	// slices counts them, and windowBytes is the most shared memory that one takes.
+	slices, windowBytes int
 
 	// enqueued and collected count the trees and rounds so far.
 	enqueued, collected progress
@@ -81,7 +83,7 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // overRows launches a kernel whose threads stride over some rows, for each of ys.
 func (f *fit) overRows(kernel string, rows, ys int) {
-	blocks := min(ceilDiv(rows, C.ROW_THREADS), max(C.ROW_BLOCKS*f.device.multiprocessors/ys, 1))
+	blocks := min(ceilDiv(rows, C.ROW_THREADS), max(C.ROW_BLOCKS*f.device.info.Multiprocessors/ys, 1))
 	f.run(launch{kernel: kernel, grid: [3]int{blocks, ys}, threads: C.ROW_THREADS})
 }
 
@@ -125,17 +127,22 @@ func (f *fit) setTile(step, tile int) {
 func (f *fit) Histograms(step, tile int) {
 	f.setTile(step, tile)
 	// One wave of blocks flushes the fewest windows; where it would leave a gap, several even it out.
-	wave, across := f.device.multiprocessors, len(f.Groups)*f.Planes
+	wave, across := f.device.info.Multiprocessors, f.slices*f.Planes
 	stretches := wave / across
 	if 8*stretches*across < 7*wave {
 		stretches = ceilDiv(6*wave, across)
 	}
-	window := min(f.mostBins(), C.WINDOW_BINS)
 	f.run(launch{
-		kernel: "sum_histograms", grid: [3]int{stretches, len(f.Groups), f.Planes}, threads: C.HISTOGRAM_THREADS,
-		sharedBytes: windowBytes/2 + 4*window*C.LANES,
+		kernel: "sum_histograms", grid: [3]int{stretches, f.slices, f.Planes}, threads: C.HISTOGRAM_THREADS,
+		sharedBytes: f.windowBytes,
 	})
-	f.run(launch{kernel: "cumulate", grid: [3]int{f.builds(step), len(f.Groups), f.Planes}, threads: C.CUMULATE_THREADS})
+	// With few histograms, their lanes are spread over blocks as well, to fill the GPU.
+	shares := 1
+	for shares < C.LANES/4 && 2*shares*f.builds(step)*len(f.Groups)*f.Planes <= wave {
+		shares *= 2
+	}
+	f.args.block_lanes = C.int(C.LANES / shares)
+	f.run(launch{kernel: "cumulate", grid: [3]int{shares * f.builds(step), len(f.Groups), f.Planes}, threads: C.CUMULATE_THREADS})
 }
 
 func (f *fit) Search(step, tile int) {
@@ -143,13 +150,13 @@ func (f *fit) Search(step, tile int) {
 	leaves, pieces := min(f.Searched(step), f.Slots), int(f.args.piece_count)
 	if f.Policy != kernels.Symmetric {
 		blocks := ceilDiv(f.mostBins(), C.WARP_BINS*C.ROW_THREADS/C.LANES)
-		blocks = min(blocks, max(3*f.device.multiprocessors/(leaves*len(f.Groups)), 1))
+		blocks = min(blocks, max(3*f.device.info.Multiprocessors/(leaves*len(f.Groups)), 1))
 		f.run(launch{kernel: "search_leaves", grid: [3]int{leaves, len(f.Groups), blocks}, threads: C.ROW_THREADS})
 		return
 	}
 	// With few bins, leaves are spread over warps as well, to fill the GPU.
 	split := 1
-	for split < min(leaves, C.PIECE_BINS) && pieces*split < 2*f.device.multiprocessors {
+	for split < min(leaves, C.PIECE_BINS) && pieces*split < 2*f.device.info.Multiprocessors {
 		split *= 2
 	}
 	f.args.block_bins = C.int(C.PIECE_BINS / split)
@@ -174,7 +181,7 @@ func (f *fit) sortRows() { f.overRows("sort_rows", ceilDiv(f.Rows, C.ROWS_AHEAD)
 
 func (f *fit) NewtonStep(damping float32) {
 	f.args.factor = C.double(damping)
-	blocks := min(ceilDiv(f.TrainRows, C.NEWTON_THREADS), max(f.device.multiprocessors/f.TreeOutputs, 1))
+	blocks := min(ceilDiv(f.TrainRows, C.NEWTON_THREADS), max(f.device.info.Multiprocessors/f.TreeOutputs, 1))
 	f.run(launch{kernel: "newton_step", grid: [3]int{blocks, f.TreeOutputs}, threads: C.NEWTON_THREADS})
 	f.args.first_step = 0
 }

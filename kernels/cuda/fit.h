@@ -28,7 +28,6 @@ enum {
     NEWTON_THREADS = 1024,
     ROW_BLOCKS = 4,  // that a multiprocessor runs at once
     ROWS_AHEAD = 4,
-    WINDOW_BINS = 256,  // the bins of a group that fit in shared memory
     PIECE_BINS = 16,
     LEVEL_THREADS = PIECE_BINS * LANES,
     WARP_BINS = 4,
@@ -55,6 +54,14 @@ typedef struct {
     int wide, bins;
     int line;  // where its histogram starts in a plane, in lines of LANES cells; the last holds the total
 } Group;
+
+// A Slice is some lanes of a group, whose histogram one block sums. A narrow group is one slice.
+typedef struct {
+    Group group;
+    int first_lane, lanes;  // a power of two, and at least four
+    int used;               // lanes that have a column
+    int fits;               // says that shared memory has room for their bins
+} Slice;
 
 // A Piece is up to PIECE_BINS bins of a group.
 typedef struct {
@@ -117,6 +124,7 @@ typedef struct {
     POINTER(const Column) columns;
     POINTER(const int) homes;  // each column's place in columns
     POINTER(const Group) groups;
+    POINTER(const Slice) slices;
     POINTER(const Piece) pieces;
 
     POINTER(const float) target;
@@ -162,7 +170,7 @@ typedef struct {
 
     // What differs between launches.
     double factor;
-    int output, step, tile, tiles, subtracts, digit, at_trial, first_step, spare_record, block_bins;
+    int output, step, tile, tiles, subtracts, digit, at_trial, first_step, spare_record, block_bins, block_lanes;
 } Fit;
 
 // A Node is a split in 16 bytes. Its children count from the forest's first node, and its leaves from the tree's.

@@ -77,12 +77,13 @@ func (f *fit) loadColumns() {
 	homes := make([]int32, len(f.Columns))
 	var columns []C.Column
 	var groups []C.Group
+	var slices []C.Slice
 	var pieces []C.Piece
 	for i, members := range f.Groups {
 		first := &f.Columns[members[0]]
 		group := C.Group{wide: flag(first.Wide != nil), bins: C.int(first.Bins), line: a.lines}
 		group.rows = zeros[uint8](q, f.TrainRows*C.LANES<<group.wide)
-		groups = append(groups, group)
+		groups, slices = append(groups, group), append(slices, f.slice(group, len(members))...)
 		a.lines += group.bins + 1
 		for bin := C.int(0); bin < group.bins; bin += C.PIECE_BINS {
 			pieces = append(pieces, C.Piece{group: C.int(i), first_bin: bin, bins: group.bins, line: group.line})
@@ -102,7 +103,26 @@ func (f *fit) loadColumns() {
 		}
 	}
 	a.columns, a.homes, a.groups = clone(q, columns), clone(q, homes), clone(q, groups)
+	a.slices, f.slices = clone(q, slices), len(slices)
 	a.pieces, a.piece_count = clone(q, pieces), C.int(len(pieces))
+}
+
+// slice cuts a wide group into as few slices as shared memory allows, and no wider than its columns need.
+func (f *fit) slice(group C.Group, columns int) (slices []C.Slice) {
+	lanes, laneBytes := C.LANES, 8*int(group.bins)
+	for group.wide != 0 && lanes > 4 && (lanes*laneBytes > f.device.sharedBytes || lanes/2 >= columns) {
+		lanes /= 2
+	}
+	fits := lanes*laneBytes <= f.device.sharedBytes
+	if fits {
+		f.windowBytes = max(f.windowBytes, lanes*laneBytes)
+	}
+	for first := 0; first < columns; first += lanes {
+		slices = append(slices, C.Slice{
+			group: group, first_lane: C.int(first), lanes: C.int(lanes), used: C.int(min(lanes, columns-first)), fits: flag(fits),
+		})
+	}
+	return slices
 }
 
 func (f *fit) loadRows() {

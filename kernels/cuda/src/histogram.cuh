@@ -1,4 +1,4 @@
-// Twins of cpu/histogram.go. In all three kernels the grid's y is a group, and its z a plane.
+// Twins of cpu/histogram.go. The grid's y is a group, or a slice of one, and its z a plane.
 #pragma once
 #include "block.cuh"
 
@@ -18,15 +18,16 @@ KERNEL(ROW_THREADS, 1) interleave(FIT) {
     }
 }
 
-// Calls add(bin, lane, cell) for each lane of each row. Eight threads share a row, four lanes each.
-// The four rows of a warp start at different lanes, so that its threads always touch different banks.
+// Calls add(bin, lane, cell) for each of a slice's lanes in each row. Threads share a row, four lanes each.
+// A warp's rows start at different lanes, so that its threads touch different banks.
 template <class Word, class Add>
-__device__ inline void each_cell(const Fit& f, const Group& group, Range rows, Add add) {
-    constexpr int bits = 2 * sizeof(Word), sharing = LANES / 4, at_once = HISTOGRAM_THREADS / sharing, ahead = 32 / sizeof(Word);
-    const Word* words = reinterpret_cast<const Word*>(group.rows) + threadIdx.x % sharing;
+__device__ inline void each_cell(const Fit& f, const Slice& slice, Range rows, Add add) {
+    constexpr int bits = 2 * sizeof(Word), ahead = 32 / sizeof(Word);
+    int sharing = slice.lanes / 4, at_once = HISTOGRAM_THREADS / sharing;
+    int turn = threadIdx.x / sharing, first_lane = threadIdx.x % sharing * 4;
+    const Word* words = reinterpret_cast<const Word*>(slice.group.rows) + (slice.first_lane + first_lane) / 4;
     const Cell* cells = f.cells + size_t(blockIdx.z) * f.train_rows;
     bool counts = blockIdx.z == f.tree_outputs;
-    int turn = threadIdx.x / sharing, first_lane = threadIdx.x % sharing * 4;
 
     for (int first = rows.first + turn; first < rows.end; first += ahead * at_once) {
         int row[ahead];
@@ -36,7 +37,7 @@ __device__ inline void each_cell(const Fit& f, const Group& group, Range rows, A
         for (int j = 0; j < ahead; j++) row[j] = row_at(f, rows, min(first + j * at_once, rows.end - 1));
 #pragma unroll
         for (int j = 0; j < ahead; j++) {
-            word[j] = __ldg(words + size_t(row[j]) * sharing);
+            word[j] = __ldg(words + size_t(row[j]) * (LANES / 4));
             cell[j] = counts ? 1 : __ldg(cells + row[j]);
         }
 #pragma unroll
@@ -51,41 +52,44 @@ __device__ inline void each_cell(const Fit& f, const Group& group, Range rows, A
     }
 }
 
-// Sums rows in shared memory, a window of bins at a time. Where that would cost more than it saves,
-// for few rows or very many bins, it adds them straight to the histogram.
+// Sums rows in shared memory. Where that has no room, or would cost more than it saves, it adds them
+// straight to the histogram.
 template <class Word>
-__device__ inline void sum_rows(const Fit& f, const Group& group, Range rows, Cell* histogram) {
-    constexpr int half = WINDOW_BINS * LANES, most_windows = 5;
-    extern __shared__ unsigned window[];  // hessians, then gradients: 32-bit atomics are the native ones
-    if (2 * (rows.end - rows.first) < group.bins || group.bins > most_windows * WINDOW_BINS) {
-        const Column* columns = f.columns + blockIdx.y * LANES;
-        unsigned used = __ballot_sync(WHOLE_WARP, columns[lane()].index >= 0);
-        each_cell<Word>(f, group, rows, [&](int bin, int lane, Cell cell) {
-            if (used >> lane & 1) atomicAdd(histogram + bin * LANES + lane, cell);
+__device__ inline void sum_rows(const Fit& f, Slice slice, Range rows, Cell* histogram) {
+    constexpr bool narrow = sizeof(Word) == 4;
+    if (narrow) slice.lanes = LANES;  // as it is already, but now the compiler knows
+    if (2 * (rows.end - rows.first) < slice.group.bins || !slice.fits) {
+        each_cell<Word>(f, slice, rows, [&](int bin, int lane, Cell cell) {
+            if (lane < slice.used) atomicAdd(histogram + bin * LANES + lane, cell);
         });
         return;
     }
-    for (int first_bin = 0; first_bin < group.bins; first_bin += WINDOW_BINS) {
-        int size = min(group.bins - first_bin, WINDOW_BINS) * LANES;
-        BLOCK_STRIDE(i, size) window[i] = window[half + i] = 0;
-        __syncthreads();
-        each_cell<Word>(f, group, rows, [&](unsigned bin, int lane, Cell cell) {
-            if (sizeof(Word) > 4 && (bin -= first_bin) >= WINDOW_BINS) return;
-            atomicAdd(window + bin * LANES + lane, unsigned(hessian_of(cell)));
-            atomicAdd(window + half + bin * LANES + lane, unsigned(gradient_of(cell)));
-        });
-        __syncthreads();
+    // For each bin, the lanes' hessians and then their gradients: 32-bit atomics are the native ones.
+    extern __shared__ unsigned window[];
+    int lanes = slice.lanes, size = slice.group.bins * lanes;
+    BLOCK_STRIDE(i, size) reinterpret_cast<u64*>(window)[i] = 0;
+    __syncthreads();
+    // Where two of a warp's threads have the same lane, one starts with the gradient, in another bank.
+    bool swaps = !narrow && threadIdx.x / lanes % 2;
+    each_cell<Word>(f, slice, rows, [&](unsigned bin, int lane, Cell cell) {
+        unsigned *sums = window + 2 * bin * lanes + lane, h = hessian_of(cell), g = gradient_of(cell);
+        atomicAdd(sums + swaps * lanes, swaps ? g : h);
+        atomicAdd(sums + !swaps * lanes, swaps ? h : g);
+    });
+    __syncthreads();
+    int lane = threadIdx.x % lanes;
 #pragma unroll 4
-        BLOCK_STRIDE(i, size) {
-            Cell cell = Cell(window[half + i]) << 32 | window[i];
-            if (cell) atomicAdd(histogram + first_bin * LANES + i, cell);
-        }
+    for (int bin = threadIdx.x / lanes; bin < slice.group.bins; bin += HISTOGRAM_THREADS / lanes) {
+        const unsigned* sums = window + 2 * bin * lanes + lane;
+        Cell cell = Cell(sums[lanes]) << 32 | sums[0];
+        if (cell && lane < slice.used) atomicAdd(histogram + bin * LANES + lane, cell);
     }
+    __syncthreads();
 }
 
 // The builds' rows are laid end to end, and each block takes an equal stretch of them.
 KERNEL(HISTOGRAM_THREADS, 1) sum_histograms(FIT) {
-    Group group = f.groups[blockIdx.y];
+    Slice slice = f.slices[blockIdx.y];
     Tile tile(f, f.state->builds);
     if (tile.size == 0) return;
     const Job* jobs = f.builds + tile.first;
@@ -93,7 +97,7 @@ KERNEL(HISTOGRAM_THREADS, 1) sum_histograms(FIT) {
     int origin = jobs[0].start, total = last.start + last.rows.end - last.rows.first - origin;
     // A block sums its rows alone, but all share the time that flushing takes: few rows want few blocks.
     constexpr float bins_flushed_per_row = 25;
-    int stretch = max(total / int(gridDim.x), int(sqrtf(float(total) * gridDim.y * gridDim.z * min(group.bins, WINDOW_BINS) / bins_flushed_per_row))) + 1;
+    int stretch = max(total / int(gridDim.x), int(sqrtf(float(total) * gridDim.y * gridDim.z * (slice.fits ? slice.group.bins : 0) / bins_flushed_per_row))) + 1;
     int first = origin + blockIdx.x * stretch, end = min(first + stretch, origin + total);
     if (first >= end) return;
 
@@ -102,53 +106,59 @@ KERNEL(HISTOGRAM_THREADS, 1) sum_histograms(FIT) {
         rows.first += first - jobs[j].start;
         rows.end = min(rows.end, rows.first + end - first);
         first += rows.end - rows.first;
-        Cell* histogram = line_at(f, f.fresh, j, blockIdx.z, group.line);
-        if (group.wide) sum_rows<u64>(f, group, rows, histogram);
-        else sum_rows<unsigned>(f, group, rows, histogram);
+        Cell* histogram = line_at(f, f.fresh, j, blockIdx.z, slice.group.line) + slice.first_lane;
+        if (slice.group.wide) sum_rows<u64>(f, slice, rows, histogram);
+        else sum_rows<unsigned>(f, slice, rows, histogram);
     }
 }
 
-// A block owns a build, a thread a lane's run of bins. It also empties the fresh histogram.
+// A block owns a build's lanes, or a share of them, and a thread a lane's run of bins. It also empties the fresh histogram.
 KERNEL(CUMULATE_THREADS, 1) cumulate(FIT) {
-    constexpr int warps = CUMULATE_THREADS / LANES, each = WINDOW_BINS / warps;
+    constexpr int warps = CUMULATE_THREADS / LANES, longest = 17;  // so that 1,024 borders take one round
     __shared__ Cell parts[warps][LANES];
+    int shares = LANES / f.block_lanes, build = blockIdx.x / shares, own_lane = blockIdx.x % shares * f.block_lanes + lane() % f.block_lanes;
     Group group = f.groups[blockIdx.y];
-    bool ordered = !f.columns[blockIdx.y * LANES + lane()].one_hot;
+    bool ordered = !f.columns[blockIdx.y * LANES + own_lane].one_hot;
     Tile tile(f, f.state->builds);
-    if (blockIdx.x >= tile.size) return;
-    Job job = f.builds[tile.first + blockIdx.x];
-    Cell* fresh = line_at(f, f.fresh, blockIdx.x, blockIdx.z, group.line) + lane();
-    Cell* sums = line_at(f, f.pool, job.slot, blockIdx.z, group.line) + lane();
-    Cell* parent = job.parent_slot < 0 ? nullptr : line_at(f, f.pool, job.parent_slot, blockIdx.z, group.line) + lane();
+    if (build >= tile.size) return;
+    Job job = f.builds[tile.first + build];
+    Cell* fresh = line_at(f, f.fresh, build, blockIdx.z, group.line) + own_lane;
+    Cell* sums = line_at(f, f.pool, job.slot, blockIdx.z, group.line) + own_lane;
+    Cell* parent = job.parent_slot < 0 ? nullptr : line_at(f, f.pool, job.parent_slot, blockIdx.z, group.line) + own_lane;
 
+    int runs = warps * shares, each = min((group.bins + runs - 1) / runs, longest);
     Cell total = 0;
-    for (int window = 0; window < group.bins; window += WINDOW_BINS) {
-        int first = window + warp() * each;
-        Cell cells[each], parents[each], own = 0;
+    for (int window = 0; window < group.bins; window += runs * each) {
+        int first = window + threadIdx.x / f.block_lanes * each, n = min(each, group.bins - first);
+        Cell cells[longest], parents[longest], own = 0;
 #pragma unroll
-        for (int j = 0; j < each; j++) {
-            bool present = first + j < group.bins;
-            own += cells[j] = present ? fresh[(first + j) * LANES] : 0;
-            parents[j] = present && parent ? parent[(first + j) * LANES] : 0;
+        for (int j = 0; j < longest; j++) {
+            own += cells[j] = j < n ? fresh[(first + j) * LANES] : 0;
+            parents[j] = j < n && parent ? parent[(first + j) * LANES] : 0;
+        }
+        Cell so_far = own;  // in this warp
+        for (int gap = f.block_lanes; gap < LANES; gap *= 2) {
+            Cell earlier = __shfl_up_sync(WHOLE_WARP, so_far, gap);
+            if (lane() >= gap) so_far += earlier;
         }
         __syncthreads();
-        parts[warp()][lane()] = own;
+        if (lane() >= LANES - f.block_lanes) parts[warp()][own_lane] = so_far;
         __syncthreads();
-        Cell running = total;
+        Cell running = total + so_far - own;
         for (int w = 0; w < warps; w++) {
-            if (w < warp()) running += parts[w][lane()];
-            total += parts[w][lane()];
+            if (w < warp()) running += parts[w][own_lane];
+            total += parts[w][own_lane];
         }
 #pragma unroll
-        for (int j = 0; j < each; j++) {
-            if (first + j >= group.bins) break;
+        for (int j = 0; j < longest; j++) {
+            if (j >= n) break;
             running = (ordered ? running : 0) + cells[j];
             fresh[(first + j) * LANES] = 0;
             sums[(first + j) * LANES] = running;
             if (parent) parent[(first + j) * LANES] = parents[j] - running;
         }
     }
-    if (warp() == 0) {
+    if (threadIdx.x < f.block_lanes) {
         sums[group.bins * LANES] = total;
         if (parent) atomicAdd(parent + group.bins * LANES, -total);  // needs no wait for a read
     }
