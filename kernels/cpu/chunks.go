@@ -3,7 +3,7 @@ package cpu
 const (
 	// spanRows rows go through all steps of a pass while they are in the first-level cache.
 	spanRows      = 1024
-	shortestChunk = spanRows
+	shortestChunk = 2 * spanRows
 	longestChunk  = 32 * spanRows
 )
 

@@ -18,7 +18,7 @@ func (f *fit) countsLate() bool {
 
 // countsAtOnce picks the leaves so small that most of their best candidates would fail.
 func (f *fit) countsAtOnce(leaf *node) bool {
-	return f.countsLate() && leaf.rows < min(8*f.MinRows, 256)
+	return f.countsLate() && leaf.rows < min(10*f.MinRows, 256)
 }
 
 func (f *fit) noteHessians(m *member, span interval) {

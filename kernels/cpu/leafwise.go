@@ -34,7 +34,12 @@ func (f *fit) planLookahead(slotBytes int) {
 }
 
 func (f *fit) splitBestLeaf() {
-	best := slices.MaxFunc(f.leaves, func(a, b *node) int { return cmp.Compare(a.gain, b.gain) })
+	best := f.leaves[0]
+	for _, leaf := range f.leaves {
+		if leaf.gain > best.gain {
+			best = leaf
+		}
+	}
 	if best.gain <= 0 {
 		f.weakest[f.output] = 0
 		return

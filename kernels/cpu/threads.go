@@ -9,8 +9,8 @@ import (
 // these choices changes a result.
 const (
 	shortestSharedNanoseconds = 5000
-	cellsPerThread            = 50_000
-	rowsPerPanelThread        = 8000
+	cellsPerThread            = 20_000
+	rowsPerPanelThread        = 4000
 )
 
 // usefulThreads gives a short table a thread for each panel at most, and a tiny one fewer.
