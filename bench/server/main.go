@@ -34,7 +34,7 @@ var (
 	program = flag.String("podium", "bin/podium", "the program to measure")
 	device  = flag.String("device", "cpu", "the device to train on")
 	trees   = flag.Int("trees", 200, "trees in a fit")
-	repeats = flag.Int("repeats", 5, "measurements of which to take the median")
+	repeats = flag.Int("repeats", 9, "measurements of which to take the median")
 )
 
 func main() {
@@ -137,7 +137,7 @@ func (s *server) measureRuns(ctx context.Context, path string, rows int) error {
 	if err != nil {
 		return err
 	}
-	var firstTrees, runs, fits, wholeFits []float64
+	var firstTrees, runs, ratios, fits, wholeFits []float64
 	for range *repeats {
 		fit, err := timeFit(path)
 		if err != nil {
@@ -149,10 +149,11 @@ func (s *server) measureRuns(ctx context.Context, path string, rows int) error {
 		}
 		firstTrees, runs = append(firstTrees, firstTree), append(runs, run)
 		fits, wholeFits = append(fits, fit.Total-fit.Read-fit.Start), append(wholeFits, fit.Total)
+		ratios = append(ratios, run/fits[len(fits)-1]) // of neighbours in time, since a shared machine's speed drifts
 	}
 	fmt.Printf("%d rows x %d columns, %d trees, on %s\n", rows, columns, *trees, *device)
 	fmt.Printf("  first run, with reading:    %.2f s, %.1f x one fit (%.2f s)\n", firstRun, firstRun/median(wholeFits), median(wholeFits))
-	fmt.Printf("  later runs, without:        %.2f s, %.1f x one fit (%.2f s)\n", median(runs), median(runs)/median(fits), median(fits))
+	fmt.Printf("  later runs, without:        %.2f s, %.1f x one fit (%.2f s)\n", median(runs), median(ratios), median(fits))
 	fmt.Printf("  click to a later run's first tree: %.0f ms\n", 1000*median(firstTrees))
 	return nil
 }

@@ -18,6 +18,9 @@ func logisticValuesAVX2(values *float32, scores *float32, target *float32, n int
 func softmaxValuesAVX2(values *float32, scores *float32, target *float32, n int, classes int, scoreBytes int)
 
 //go:noescape
+func sumLossesAVX2(digits *[3][8]uint32, values *float32, weights *float32, n int, limit float32) bool
+
+//go:noescape
 func weighAVX2(to *float32, from *float32, weights *float32, n int, limit float32, units *[4]uint64)
 
 //go:noescape

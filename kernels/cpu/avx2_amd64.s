@@ -460,6 +460,64 @@ l10:
 	VZEROUPPER
 	RET
 
+// func sumLossesAVX2(digits *[3][8]uint32, values *float32, weights *float32, n int, limit float32) bool
+// Requires: AVX, AVX2
+TEXT ·sumLossesAVX2(SB), NOSPLIT, $0-41
+	MOVQ   values+8(FP), AX
+	MOVQ   weights+16(FP), CX
+	MOVQ   digits+0(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   n+24(FP), BX
+	XORQ   SI, SI
+
+l11:
+	VMOVUPS      (AX)(SI*4), Y5
+	VMULPS       (CX)(SI*4), Y5, Y5
+	VMAXPS       Y0, Y5, Y5
+	VMAXPS       Y5, Y1, Y1
+	VMULPS       constant21<>+0(SB), Y5, Y5
+	VCVTTPS2DQ   Y5, Y6
+	VPADDD       Y6, Y2, Y2
+	VCVTDQ2PS    Y6, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       constant22<>+0(SB), Y5, Y5
+	VCVTTPS2DQ   Y5, Y6
+	VPADDD       Y6, Y3, Y3
+	VCVTDQ2PS    Y6, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       constant22<>+0(SB), Y5, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JL           l11
+	VMOVDQU      Y2, (DX)
+	VMOVDQU      Y3, 32(DX)
+	VMOVDQU      Y4, 64(DX)
+	VBROADCASTSS limit+32(FP), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	SETEQ        AL
+	MOVB         AL, ret+40(FP)
+	VZEROUPPER
+	RET
+
+DATA constant21<>+0(SB)/8, $0x4380000043800000
+DATA constant21<>+8(SB)/8, $0x4380000043800000
+DATA constant21<>+16(SB)/8, $0x4380000043800000
+DATA constant21<>+24(SB)/8, $0x4380000043800000
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
+DATA constant22<>+0(SB)/8, $0x4780000047800000
+DATA constant22<>+8(SB)/8, $0x4780000047800000
+DATA constant22<>+16(SB)/8, $0x4780000047800000
+DATA constant22<>+24(SB)/8, $0x4780000047800000
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
+
 // func weighAVX2(to *float32, from *float32, weights *float32, n int, limit float32, units *[4]uint64)
 // Requires: AVX, AVX2
 TEXT ·weighAVX2(SB), NOSPLIT, $0-48
@@ -469,11 +527,11 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSS limit+32(FP), Y0
 	VXORPS       constant1<>+0(SB), Y0, Y1
 	VXORPS       Y2, Y2, Y2
-	VMOVUPS      constant21<>+0(SB), Y3
+	VMOVUPS      constant23<>+0(SB), Y3
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l11:
+l12:
 	VMOVUPS      (CX)(SI*4), Y4
 	VMULPS       (DX)(SI*4), Y4, Y4
 	VMINPS       Y0, Y4, Y4
@@ -491,17 +549,17 @@ l11:
 	VPADDQ       Y4, Y2, Y2
 	ADDQ         $0x08, SI
 	CMPQ         SI, BX
-	JL           l11
+	JL           l12
 	MOVQ         units+40(FP), AX
 	VMOVUPS      Y2, (AX)
 	VZEROUPPER
 	RET
 
-DATA constant21<>+0(SB)/8, $0x41f0000000000000
-DATA constant21<>+8(SB)/8, $0x41f0000000000000
-DATA constant21<>+16(SB)/8, $0x41f0000000000000
-DATA constant21<>+24(SB)/8, $0x41f0000000000000
-GLOBL constant21<>(SB), RODATA|NOPTR, $32
+DATA constant23<>+0(SB)/8, $0x41f0000000000000
+DATA constant23<>+8(SB)/8, $0x41f0000000000000
+DATA constant23<>+16(SB)/8, $0x41f0000000000000
+DATA constant23<>+24(SB)/8, $0x41f0000000000000
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
 // func addSizesAVX2(sizes *float32, gradients *float32, n int, floor float32, limit float32)
 // Requires: AVX
@@ -513,7 +571,7 @@ TEXT ·addSizesAVX2(SB), NOSPLIT, $0-32
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-l12:
+l13:
 	VADDPS  (AX)(BX*4), Y0, Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VANDPS  constant14<>+0(SB), Y3, Y3
@@ -522,7 +580,7 @@ l12:
 	VMOVUPS Y2, (AX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, DX
-	JL      l12
+	JL      l13
 	VZEROUPPER
 	RET
 
@@ -531,26 +589,26 @@ l12:
 TEXT ·rowWeightsAVX2(SB), NOSPLIT, $0-28
 	MOVQ         sizes+0(FP), AX
 	VBROADCASTSS counter+16(FP), Y0
-	VPADDD       constant22<>+0(SB), Y0, Y0
+	VPADDD       constant24<>+0(SB), Y0, Y0
 	VBROADCASTSS threshold+20(FP), Y1
 	VBROADCASTSS ceiling+24(FP), Y2
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 
-l13:
+l14:
 	VPSRLD    $0x10, Y0, Y3
 	VXORPS    Y3, Y0, Y3
-	VPMULLD   constant23<>+0(SB), Y3, Y3
+	VPMULLD   constant25<>+0(SB), Y3, Y3
 	VPSRLD    $0x0f, Y3, Y4
 	VXORPS    Y4, Y3, Y3
-	VPMULLD   constant24<>+0(SB), Y3, Y3
-	VPADDD    constant25<>+0(SB), Y0, Y0
+	VPMULLD   constant26<>+0(SB), Y3, Y3
+	VPADDD    constant27<>+0(SB), Y0, Y0
 	VPSRLD    $0x10, Y3, Y4
 	VXORPS    Y4, Y3, Y3
 	VPSRLD    $0x08, Y3, Y3
-	VORPS     constant26<>+0(SB), Y3, Y3
+	VORPS     constant28<>+0(SB), Y3, Y3
 	VCVTDQ2PS Y3, Y3
-	VMULPS    constant27<>+0(SB), Y3, Y3
+	VMULPS    constant29<>+0(SB), Y3, Y3
 	VMOVUPS   (AX)(DX*4), Y4
 	VDIVPS    Y4, Y1, Y5
 	VMAXPS    constant0<>+0(SB), Y5, Y5
@@ -561,45 +619,45 @@ l13:
 	VMOVUPS   Y3, (AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, CX
-	JL        l13
+	JL        l14
 	VZEROUPPER
 	RET
 
-DATA constant22<>+0(SB)/8, $0x9e3779b900000000
-DATA constant22<>+8(SB)/8, $0xdaa66d2b3c6ef372
-DATA constant22<>+16(SB)/8, $0x1715609d78dde6e4
-DATA constant22<>+24(SB)/8, $0x5384540fb54cda56
-GLOBL constant22<>(SB), RODATA|NOPTR, $32
-
-DATA constant23<>+0(SB)/8, $0x7feb352d7feb352d
-DATA constant23<>+8(SB)/8, $0x7feb352d7feb352d
-DATA constant23<>+16(SB)/8, $0x7feb352d7feb352d
-DATA constant23<>+24(SB)/8, $0x7feb352d7feb352d
-GLOBL constant23<>(SB), RODATA|NOPTR, $32
-
-DATA constant24<>+0(SB)/8, $0x846ca68b846ca68b
-DATA constant24<>+8(SB)/8, $0x846ca68b846ca68b
-DATA constant24<>+16(SB)/8, $0x846ca68b846ca68b
-DATA constant24<>+24(SB)/8, $0x846ca68b846ca68b
+DATA constant24<>+0(SB)/8, $0x9e3779b900000000
+DATA constant24<>+8(SB)/8, $0xdaa66d2b3c6ef372
+DATA constant24<>+16(SB)/8, $0x1715609d78dde6e4
+DATA constant24<>+24(SB)/8, $0x5384540fb54cda56
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/8, $0xf1bbcdc8f1bbcdc8
-DATA constant25<>+8(SB)/8, $0xf1bbcdc8f1bbcdc8
-DATA constant25<>+16(SB)/8, $0xf1bbcdc8f1bbcdc8
-DATA constant25<>+24(SB)/8, $0xf1bbcdc8f1bbcdc8
+DATA constant25<>+0(SB)/8, $0x7feb352d7feb352d
+DATA constant25<>+8(SB)/8, $0x7feb352d7feb352d
+DATA constant25<>+16(SB)/8, $0x7feb352d7feb352d
+DATA constant25<>+24(SB)/8, $0x7feb352d7feb352d
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/8, $0x0000000100000001
-DATA constant26<>+8(SB)/8, $0x0000000100000001
-DATA constant26<>+16(SB)/8, $0x0000000100000001
-DATA constant26<>+24(SB)/8, $0x0000000100000001
+DATA constant26<>+0(SB)/8, $0x846ca68b846ca68b
+DATA constant26<>+8(SB)/8, $0x846ca68b846ca68b
+DATA constant26<>+16(SB)/8, $0x846ca68b846ca68b
+DATA constant26<>+24(SB)/8, $0x846ca68b846ca68b
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/8, $0x3380000033800000
-DATA constant27<>+8(SB)/8, $0x3380000033800000
-DATA constant27<>+16(SB)/8, $0x3380000033800000
-DATA constant27<>+24(SB)/8, $0x3380000033800000
+DATA constant27<>+0(SB)/8, $0xf1bbcdc8f1bbcdc8
+DATA constant27<>+8(SB)/8, $0xf1bbcdc8f1bbcdc8
+DATA constant27<>+16(SB)/8, $0xf1bbcdc8f1bbcdc8
+DATA constant27<>+24(SB)/8, $0xf1bbcdc8f1bbcdc8
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/8, $0x0000000100000001
+DATA constant28<>+8(SB)/8, $0x0000000100000001
+DATA constant28<>+16(SB)/8, $0x0000000100000001
+DATA constant28<>+24(SB)/8, $0x0000000100000001
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/8, $0x3380000033800000
+DATA constant29<>+8(SB)/8, $0x3380000033800000
+DATA constant29<>+16(SB)/8, $0x3380000033800000
+DATA constant29<>+24(SB)/8, $0x3380000033800000
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
 // func roundAVX2(cells *int32, gs *float32, hs *float32, n int, counter uint32, gScale float32, hScale float32)
 // Requires: AVX, AVX2
@@ -608,34 +666,34 @@ TEXT ·roundAVX2(SB), NOSPLIT, $0-44
 	MOVQ         gs+8(FP), CX
 	MOVQ         hs+16(FP), DX
 	VBROADCASTSS counter+32(FP), Y0
-	VPADDD       constant22<>+0(SB), Y0, Y0
+	VPADDD       constant24<>+0(SB), Y0, Y0
 	VBROADCASTSS gScale+36(FP), Y1
 	VBROADCASTSS hScale+40(FP), Y2
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l14:
+l15:
 	VPSRLD     $0x10, Y0, Y3
 	VXORPS     Y3, Y0, Y3
-	VPMULLD    constant23<>+0(SB), Y3, Y3
+	VPMULLD    constant25<>+0(SB), Y3, Y3
 	VPSRLD     $0x0f, Y3, Y4
 	VXORPS     Y4, Y3, Y3
-	VPMULLD    constant24<>+0(SB), Y3, Y3
-	VPADDD     constant25<>+0(SB), Y0, Y0
+	VPMULLD    constant26<>+0(SB), Y3, Y3
+	VPADDD     constant27<>+0(SB), Y0, Y0
 	VPSRLD     $0x10, Y3, Y4
 	VXORPS     Y4, Y3, Y3
 	VMULPS     (CX)(SI*4), Y1, Y4
 	VPSRLD     $0x10, Y3, Y5
 	VCVTDQ2PS  Y5, Y5
-	VMULPS     constant28<>+0(SB), Y5, Y5
+	VMULPS     constant30<>+0(SB), Y5, Y5
 	VADDPS     Y5, Y4, Y4
 	VROUNDPS   $0x09, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
 	VPERMQ     $0xd8, Y4, Y4
 	VMULPS     (DX)(SI*4), Y2, Y5
-	VANDPS     constant29<>+0(SB), Y3, Y3
+	VANDPS     constant31<>+0(SB), Y3, Y3
 	VCVTDQ2PS  Y3, Y3
-	VMULPS     constant28<>+0(SB), Y3, Y3
+	VMULPS     constant30<>+0(SB), Y3, Y3
 	VADDPS     Y3, Y5, Y3
 	VROUNDPS   $0x09, Y3, Y3
 	VCVTTPS2DQ Y3, Y3
@@ -646,21 +704,21 @@ l14:
 	VMOVUPS    Y3, 32(AX)(SI*8)
 	ADDQ       $0x08, SI
 	CMPQ       SI, BX
-	JL         l14
+	JL         l15
 	VZEROUPPER
 	RET
 
-DATA constant28<>+0(SB)/8, $0x3780000037800000
-DATA constant28<>+8(SB)/8, $0x3780000037800000
-DATA constant28<>+16(SB)/8, $0x3780000037800000
-DATA constant28<>+24(SB)/8, $0x3780000037800000
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
+DATA constant30<>+0(SB)/8, $0x3780000037800000
+DATA constant30<>+8(SB)/8, $0x3780000037800000
+DATA constant30<>+16(SB)/8, $0x3780000037800000
+DATA constant30<>+24(SB)/8, $0x3780000037800000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant29<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant29<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant29<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
+DATA constant31<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant31<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant31<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant31<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
 // func listRowsAVX2(rows *int32, weights *float32, n int, first int32, invert int32, orders *[256][8]uint8) int
 // Requires: AVX, AVX2, POPCNT
@@ -675,28 +733,28 @@ TEXT ·listRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ         n+16(FP), SI
 	XORQ         DI, DI
 
-l15:
+l16:
 	VCMPPS    $0x11, (CX)(DI*4), Y2, Y3
 	VXORPS    Y1, Y3, Y3
 	VMOVMSKPS Y3, R8
 	VPMOVZXBD (DX)(R8*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (AX)(BX*4)
-	VPADDD    constant30<>+0(SB), Y0, Y0
+	VPADDD    constant32<>+0(SB), Y0, Y0
 	POPCNTQ   R8, R8
 	ADDQ      R8, BX
 	ADDQ      $0x08, DI
 	CMPQ      DI, SI
-	JL        l15
+	JL        l16
 	MOVQ      BX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-DATA constant30<>+0(SB)/8, $0x0000000800000008
-DATA constant30<>+8(SB)/8, $0x0000000800000008
-DATA constant30<>+16(SB)/8, $0x0000000800000008
-DATA constant30<>+24(SB)/8, $0x0000000800000008
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
+DATA constant32<>+0(SB)/8, $0x0000000800000008
+DATA constant32<>+8(SB)/8, $0x0000000800000008
+DATA constant32<>+16(SB)/8, $0x0000000800000008
+DATA constant32<>+24(SB)/8, $0x0000000800000008
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
 // func route8AVX2(paths *uint16, bins *byte, n int, low uint16, span uint16)
 // Requires: AVX, AVX2
@@ -708,26 +766,26 @@ TEXT ·route8AVX2(SB), NOSPLIT, $0-28
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-l16:
+l17:
 	VPMOVZXBW (CX)(BX*1), Y2
 	VPSUBW    Y0, Y2, Y2
 	VPMINUW   Y1, Y2, Y3
 	VPCMPEQW  Y2, Y3, Y2
-	VPADDW    constant31<>+0(SB), Y2, Y2
+	VPADDW    constant33<>+0(SB), Y2, Y2
 	VPADDW    (AX)(BX*2), Y2, Y2
 	VPADDW    (AX)(BX*2), Y2, Y2
 	VMOVDQU   Y2, (AX)(BX*2)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JL        l16
+	JL        l17
 	VZEROUPPER
 	RET
 
-DATA constant31<>+0(SB)/8, $0x0001000100010001
-DATA constant31<>+8(SB)/8, $0x0001000100010001
-DATA constant31<>+16(SB)/8, $0x0001000100010001
-DATA constant31<>+24(SB)/8, $0x0001000100010001
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
+DATA constant33<>+0(SB)/8, $0x0001000100010001
+DATA constant33<>+8(SB)/8, $0x0001000100010001
+DATA constant33<>+16(SB)/8, $0x0001000100010001
+DATA constant33<>+24(SB)/8, $0x0001000100010001
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
 // func partition8AVX2(rows *int32, scratch *int32, n int, bins *byte, low uint16, span uint16, orders *[256][8]uint8) int
 // Requires: AVX, AVX2, POPCNT
@@ -745,9 +803,9 @@ TEXT ·partition8AVX2(SB), NOSPLIT, $0-56
 	XORQ         R9, R9
 	XORQ         R10, R10
 	ANDQ         $-8, R11
-	JMP          l18
+	JMP          l19
 
-l17:
+l18:
 	VXORPS    Y2, Y2, Y2
 	MOVL      (AX)(R10*4), R12
 	VPINSRB   $0x00, (BX)(R12*1), X2, X2
@@ -786,12 +844,12 @@ l17:
 	ADDQ      R12, R9
 	ADDQ      $0x08, R10
 
-l18:
-	CMPQ R10, R11
-	JL   l17
-	JMP  l20
-
 l19:
+	CMPQ R10, R11
+	JL   l18
+	JMP  l21
+
+l20:
 	MOVL    (AX)(R10*4), SI
 	MOVBLZX (BX)(SI*1), R11
 	MOVQ    R10, R12
@@ -803,9 +861,9 @@ l19:
 	SBBQ    $-1, R9
 	ADDQ    $0x01, R10
 
-l20:
+l21:
 	CMPQ R10, DX
-	JL   l19
+	JL   l20
 	MOVQ R9, ret+48(FP)
 	VZEROUPPER
 	RET
@@ -820,18 +878,18 @@ TEXT ·route16AVX2(SB), NOSPLIT, $0-28
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-l21:
+l22:
 	VMOVUPS  (CX)(BX*2), Y2
 	VPSUBW   Y0, Y2, Y2
 	VPMINUW  Y1, Y2, Y3
 	VPCMPEQW Y2, Y3, Y2
-	VPADDW   constant31<>+0(SB), Y2, Y2
+	VPADDW   constant33<>+0(SB), Y2, Y2
 	VPADDW   (AX)(BX*2), Y2, Y2
 	VPADDW   (AX)(BX*2), Y2, Y2
 	VMOVDQU  Y2, (AX)(BX*2)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JL       l21
+	JL       l22
 	VZEROUPPER
 	RET
 
@@ -851,9 +909,9 @@ TEXT ·partition16AVX2(SB), NOSPLIT, $0-56
 	XORQ         R9, R9
 	XORQ         R10, R10
 	ANDQ         $-8, R11
-	JMP          l23
+	JMP          l24
 
-l22:
+l23:
 	VXORPS    Y2, Y2, Y2
 	MOVL      (AX)(R10*4), R12
 	VPINSRW   $0x00, (BX)(R12*2), X2, X2
@@ -892,12 +950,12 @@ l22:
 	ADDQ      R12, R9
 	ADDQ      $0x08, R10
 
-l23:
-	CMPQ R10, R11
-	JL   l22
-	JMP  l25
-
 l24:
+	CMPQ R10, R11
+	JL   l23
+	JMP  l26
+
+l25:
 	MOVL    (AX)(R10*4), SI
 	MOVWLZX (BX)(SI*2), R11
 	MOVQ    R10, R12
@@ -909,9 +967,9 @@ l24:
 	SBBQ    $-1, R9
 	ADDQ    $0x01, R10
 
-l25:
+l26:
 	CMPQ R10, DX
-	JL   l24
+	JL   l25
 	MOVQ R9, ret+48(FP)
 	VZEROUPPER
 	RET
@@ -922,7 +980,7 @@ TEXT ·addInPlace1AVX2(SB), NOSPLIT, $0-56
 	MOVQ histogram+0(FP), AX
 	MOVQ lanes+40(FP), CX
 	CMPQ CX, $0x08
-	JNE  l26
+	JNE  l27
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -930,7 +988,7 @@ TEXT ·addInPlace1AVX2(SB), NOSPLIT, $0-56
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l27:
+l28:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -964,13 +1022,13 @@ l27:
 	ADDQ       R9, 14784(AX)(R11*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l27
+	JL         l28
 	VZEROUPPER
 	RET
 
-l26:
+l27:
 	CMPQ CX, $0x06
-	JNE  l28
+	JNE  l29
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -978,7 +1036,7 @@ l26:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l29:
+l30:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -1006,13 +1064,13 @@ l29:
 	ADDQ       R9, 10560(AX)(R11*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l29
+	JL         l30
 	VZEROUPPER
 	RET
 
-l28:
+l29:
 	CMPQ CX, $0x04
-	JNE  l30
+	JNE  l31
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -1020,7 +1078,7 @@ l28:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l31:
+l32:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -1043,11 +1101,11 @@ l31:
 	ADDQ       R9, 6336(AX)(R10*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l31
+	JL         l32
 	VZEROUPPER
 	RET
 
-l30:
+l31:
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -1055,7 +1113,7 @@ l30:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l33:
+l34:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -1072,7 +1130,7 @@ l33:
 	ADDQ       R9, 2112(AX)(R10*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l33
+	JL         l34
 	VZEROUPPER
 	RET
 
@@ -1084,7 +1142,7 @@ TEXT ·pack1AVX2(SB), NOSPLIT, $0-72
 	MOVQ listBytes+64(FP), DX
 	MOVQ groups+48(FP), BX
 	CMPQ BX, $0x04
-	JNE  l34
+	JNE  l35
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -1092,7 +1150,7 @@ TEXT ·pack1AVX2(SB), NOSPLIT, $0-72
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l35:
+l36:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -1119,13 +1177,13 @@ l35:
 	ADDQ       $0x08, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l35
+	JL         l36
 	VZEROUPPER
 	RET
 
-l34:
+l35:
 	CMPQ BX, $0x03
-	JNE  l36
+	JNE  l37
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -1133,7 +1191,7 @@ l34:
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l37:
+l38:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -1157,13 +1215,13 @@ l37:
 	ADDQ       $0x08, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l37
+	JL         l38
 	VZEROUPPER
 	RET
 
-l36:
+l37:
 	CMPQ BX, $0x02
-	JNE  l38
+	JNE  l39
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -1171,7 +1229,7 @@ l36:
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l39:
+l40:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -1192,11 +1250,11 @@ l39:
 	ADDQ       $0x08, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l39
+	JL         l40
 	VZEROUPPER
 	RET
 
-l38:
+l39:
 	MOVQ bins+16(FP), DX
 	MOVQ cells+24(FP), BX
 	MOVQ rows+32(FP), SI
@@ -1204,7 +1262,7 @@ l38:
 	MOVQ n+40(FP), R8
 	XORQ R9, R9
 
-l41:
+l42:
 	MOVL       64(SI)(R9*4), R10
 	SHLXQ      DI, R10, R11
 	ADDQ       DX, R11
@@ -1222,7 +1280,7 @@ l41:
 	ADDQ       $0x08, CX
 	ADDQ       $0x01, R9
 	CMPQ       R9, R8
-	JL         l41
+	JL         l42
 	VZEROUPPER
 	RET
 
@@ -1239,10 +1297,10 @@ TEXT ·addPacked8x1AVX2(SB), NOSPLIT, $0-80
 	XORQ R9, R9
 	MOVQ lanes+32(FP), R10
 	CMPQ R10, $0x08
-	JNE  l42
+	JNE  l43
 	XORQ R10, R10
 
-l43:
+l44:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1299,16 +1357,16 @@ l43:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l43
+	JL         l44
 	VZEROUPPER
 	RET
 
-l42:
+l43:
 	CMPQ R10, $0x06
-	JNE  l44
+	JNE  l45
 	XORQ R10, R10
 
-l45:
+l46:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1353,16 +1411,16 @@ l45:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l45
+	JL         l46
 	VZEROUPPER
 	RET
 
-l44:
+l45:
 	CMPQ R10, $0x04
-	JNE  l46
+	JNE  l47
 	XORQ R10, R10
 
-l47:
+l48:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1397,14 +1455,14 @@ l47:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l47
+	JL         l48
 	VZEROUPPER
 	RET
 
-l46:
+l47:
 	XORQ R10, R10
 
-l49:
+l50:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1427,7 +1485,7 @@ l49:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l49
+	JL         l50
 	VZEROUPPER
 	RET
 
@@ -1444,10 +1502,10 @@ TEXT ·addPacked16x1AVX2(SB), NOSPLIT, $0-80
 	XORQ R9, R9
 	MOVQ lanes+32(FP), R10
 	CMPQ R10, $0x08
-	JNE  l50
+	JNE  l51
 	XORQ R10, R10
 
-l51:
+l52:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1518,16 +1576,16 @@ l51:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l51
+	JL         l52
 	VZEROUPPER
 	RET
 
-l50:
+l51:
 	CMPQ R10, $0x06
-	JNE  l52
+	JNE  l53
 	XORQ R10, R10
 
-l53:
+l54:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1584,16 +1642,16 @@ l53:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l53
+	JL         l54
 	VZEROUPPER
 	RET
 
-l52:
+l53:
 	CMPQ R10, $0x04
-	JNE  l54
+	JNE  l55
 	XORQ R10, R10
 
-l55:
+l56:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1636,14 +1694,14 @@ l55:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l55
+	JL         l56
 	VZEROUPPER
 	RET
 
-l54:
+l55:
 	XORQ R10, R10
 
-l57:
+l58:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -1672,7 +1730,7 @@ l57:
 	ADDQ       $0x10, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l57
+	JL         l58
 	VZEROUPPER
 	RET
 
@@ -1690,7 +1748,7 @@ TEXT ·addExceptions1AVX2(SB), NOSPLIT, $0-56
 	MOVQ  n+40(FP), R8
 	XORQ  R9, R9
 
-l58:
+l59:
 	MOVL       128(SI)(R9*4), R10
 	PREFETCHT0 (DX)(R10*4)
 	PREFETCHT0 (BX)(R10*8)
@@ -1704,7 +1762,7 @@ l58:
 	VPADDD     X1, X0, X0
 	MOVQ       (BX)(R10*8), R10
 
-l59:
+l60:
 	MOVWLZX (CX)(R11*2), R12
 	ADDQ    R10, (AX)(R12*8)
 	MOVWLZX 2(CX)(R11*2), R12
@@ -1717,10 +1775,10 @@ l59:
 	ADDQ    R10, (AX)(R13*8)
 	ADDQ    $0x04, R11
 	TESTL   $0x00008000, R12
-	JZ      l59
+	JZ      l60
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JL      l58
+	JL      l59
 	VMOVQ   X0, (AX)
 	VZEROUPPER
 	RET
@@ -1736,15 +1794,15 @@ TEXT ·fillUsual1AVX2(SB), NOSPLIT, $0-40
 	MOVQ  lanes+16(FP), BX
 	XORQ  SI, SI
 
-l60:
+l61:
 	VXORPS Y1, Y1, Y1
 	XORQ   DI, DI
 
-l61:
+l62:
 	VPADDD       (AX)(DI*1), Y1, Y1
 	ADDQ         $0x20, DI
 	CMPQ         DI, CX
-	JL           l61
+	JL           l62
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDD       X1, X2, X2
 	VPSRLDQ      $0x08, X2, X1
@@ -1755,7 +1813,7 @@ l61:
 	ADDQ         CX, AX
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JL           l60
+	JL           l61
 	VZEROUPPER
 	RET
 
@@ -1765,7 +1823,7 @@ TEXT ·addInPlace2AVX2(SB), NOSPLIT, $0-56
 	MOVQ histogram+0(FP), AX
 	MOVQ lanes+40(FP), CX
 	CMPQ CX, $0x08
-	JNE  l62
+	JNE  l63
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -1773,7 +1831,7 @@ TEXT ·addInPlace2AVX2(SB), NOSPLIT, $0-56
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l63:
+l64:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -1825,13 +1883,13 @@ l63:
 	VMOVDQU    X1, 29568(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l63
+	JL         l64
 	VZEROUPPER
 	RET
 
-l62:
+l63:
 	CMPQ CX, $0x06
-	JNE  l64
+	JNE  l65
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -1839,7 +1897,7 @@ l62:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l65:
+l66:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -1881,13 +1939,13 @@ l65:
 	VMOVDQU    X1, 21120(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l65
+	JL         l66
 	VZEROUPPER
 	RET
 
-l64:
+l65:
 	CMPQ CX, $0x04
-	JNE  l66
+	JNE  l67
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -1895,7 +1953,7 @@ l64:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l67:
+l68:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -1928,11 +1986,11 @@ l67:
 	VMOVDQU    X1, 12672(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l67
+	JL         l68
 	VZEROUPPER
 	RET
 
-l66:
+l67:
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -1940,7 +1998,7 @@ l66:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l69:
+l70:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -1963,7 +2021,7 @@ l69:
 	VMOVDQU    X1, 4224(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l69
+	JL         l70
 	VZEROUPPER
 	RET
 
@@ -1975,7 +2033,7 @@ TEXT ·pack2AVX2(SB), NOSPLIT, $0-72
 	MOVQ listBytes+64(FP), DX
 	MOVQ groups+48(FP), BX
 	CMPQ BX, $0x04
-	JNE  l70
+	JNE  l71
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -1983,7 +2041,7 @@ TEXT ·pack2AVX2(SB), NOSPLIT, $0-72
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l71:
+l72:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -2012,13 +2070,13 @@ l71:
 	ADDQ       $0x10, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l71
+	JL         l72
 	VZEROUPPER
 	RET
 
-l70:
+l71:
 	CMPQ BX, $0x03
-	JNE  l72
+	JNE  l73
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -2026,7 +2084,7 @@ l70:
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l73:
+l74:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -2052,13 +2110,13 @@ l73:
 	ADDQ       $0x10, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l73
+	JL         l74
 	VZEROUPPER
 	RET
 
-l72:
+l73:
 	CMPQ BX, $0x02
-	JNE  l74
+	JNE  l75
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -2066,7 +2124,7 @@ l72:
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l75:
+l76:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -2089,11 +2147,11 @@ l75:
 	ADDQ       $0x10, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l75
+	JL         l76
 	VZEROUPPER
 	RET
 
-l74:
+l75:
 	MOVQ bins+16(FP), DX
 	MOVQ cells+24(FP), BX
 	MOVQ rows+32(FP), SI
@@ -2101,7 +2159,7 @@ l74:
 	MOVQ n+40(FP), R8
 	XORQ R9, R9
 
-l77:
+l78:
 	MOVL       64(SI)(R9*4), R10
 	SHLXQ      DI, R10, R11
 	ADDQ       DX, R11
@@ -2121,7 +2179,7 @@ l77:
 	ADDQ       $0x10, CX
 	ADDQ       $0x01, R9
 	CMPQ       R9, R8
-	JL         l77
+	JL         l78
 	VZEROUPPER
 	RET
 
@@ -2138,10 +2196,10 @@ TEXT ·addPacked8x2AVX2(SB), NOSPLIT, $0-80
 	XORQ R9, R9
 	MOVQ lanes+32(FP), R10
 	CMPQ R10, $0x08
-	JNE  l78
+	JNE  l79
 	XORQ R10, R10
 
-l79:
+l80:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2230,16 +2288,16 @@ l79:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l79
+	JL         l80
 	VZEROUPPER
 	RET
 
-l78:
+l79:
 	CMPQ R10, $0x06
-	JNE  l80
+	JNE  l81
 	XORQ R10, R10
 
-l81:
+l82:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2308,16 +2366,16 @@ l81:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l81
+	JL         l82
 	VZEROUPPER
 	RET
 
-l80:
+l81:
 	CMPQ R10, $0x04
-	JNE  l82
+	JNE  l83
 	XORQ R10, R10
 
-l83:
+l84:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2368,14 +2426,14 @@ l83:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l83
+	JL         l84
 	VZEROUPPER
 	RET
 
-l82:
+l83:
 	XORQ R10, R10
 
-l85:
+l86:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2406,7 +2464,7 @@ l85:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l85
+	JL         l86
 	VZEROUPPER
 	RET
 
@@ -2423,10 +2481,10 @@ TEXT ·addPacked16x2AVX2(SB), NOSPLIT, $0-80
 	XORQ R9, R9
 	MOVQ lanes+32(FP), R10
 	CMPQ R10, $0x08
-	JNE  l86
+	JNE  l87
 	XORQ R10, R10
 
-l87:
+l88:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2529,16 +2587,16 @@ l87:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l87
+	JL         l88
 	VZEROUPPER
 	RET
 
-l86:
+l87:
 	CMPQ R10, $0x06
-	JNE  l88
+	JNE  l89
 	XORQ R10, R10
 
-l89:
+l90:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2619,16 +2677,16 @@ l89:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l89
+	JL         l90
 	VZEROUPPER
 	RET
 
-l88:
+l89:
 	CMPQ R10, $0x04
-	JNE  l90
+	JNE  l91
 	XORQ R10, R10
 
-l91:
+l92:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2687,14 +2745,14 @@ l91:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l91
+	JL         l92
 	VZEROUPPER
 	RET
 
-l90:
+l91:
 	XORQ R10, R10
 
-l93:
+l94:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -2731,7 +2789,7 @@ l93:
 	ADDQ       $0x20, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l93
+	JL         l94
 	VZEROUPPER
 	RET
 
@@ -2749,7 +2807,7 @@ TEXT ·addExceptions2AVX2(SB), NOSPLIT, $0-56
 	MOVQ    n+40(FP), R8
 	XORQ    R9, R9
 
-l94:
+l95:
 	MOVL       128(SI)(R9*4), R10
 	PREFETCHT0 (DX)(R10*4)
 	SHLQ       $0x01, R10
@@ -2765,7 +2823,7 @@ l94:
 	VPADDD     X1, X0, X0
 	VMOVDQU    (BX)(R10*8), X1
 
-l95:
+l96:
 	MOVWLZX (CX)(R11*2), R10
 	SHLQ    $0x01, R10
 	VPADDD  (AX)(R10*8), X1, X2
@@ -2786,10 +2844,10 @@ l95:
 	VMOVDQU X2, (AX)(R12*8)
 	ADDQ    $0x04, R11
 	TESTL   $0x00008000, R10
-	JZ      l95
+	JZ      l96
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JL      l94
+	JL      l95
 	VMOVDQU X0, (AX)
 	VZEROUPPER
 	RET
@@ -2805,15 +2863,15 @@ TEXT ·fillUsual2AVX2(SB), NOSPLIT, $0-40
 	MOVQ    lanes+16(FP), BX
 	XORQ    SI, SI
 
-l96:
+l97:
 	VXORPS Y1, Y1, Y1
 	XORQ   DI, DI
 
-l97:
+l98:
 	VPADDD       (AX)(DI*1), Y1, Y1
 	ADDQ         $0x20, DI
 	CMPQ         DI, CX
-	JL           l97
+	JL           l98
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDD       X1, X2, X2
 	VPSUBD       X2, X0, X1
@@ -2823,7 +2881,7 @@ l97:
 	ADDQ         CX, AX
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JL           l96
+	JL           l97
 	VZEROUPPER
 	RET
 
@@ -2833,7 +2891,7 @@ TEXT ·addInPlace4AVX2(SB), NOSPLIT, $0-56
 	MOVQ histogram+0(FP), AX
 	MOVQ lanes+40(FP), CX
 	CMPQ CX, $0x08
-	JNE  l98
+	JNE  l99
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -2841,7 +2899,7 @@ TEXT ·addInPlace4AVX2(SB), NOSPLIT, $0-56
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l99:
+l100:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -2893,13 +2951,13 @@ l99:
 	VMOVDQU    Y1, 59136(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l99
+	JL         l100
 	VZEROUPPER
 	RET
 
-l98:
+l99:
 	CMPQ CX, $0x06
-	JNE  l100
+	JNE  l101
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -2907,7 +2965,7 @@ l98:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l101:
+l102:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -2949,13 +3007,13 @@ l101:
 	VMOVDQU    Y1, 42240(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l101
+	JL         l102
 	VZEROUPPER
 	RET
 
-l100:
+l101:
 	CMPQ CX, $0x04
-	JNE  l102
+	JNE  l103
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -2963,7 +3021,7 @@ l100:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l103:
+l104:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -2996,11 +3054,11 @@ l103:
 	VMOVDQU    Y1, 25344(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l103
+	JL         l104
 	VZEROUPPER
 	RET
 
-l102:
+l103:
 	MOVQ bins+8(FP), CX
 	MOVQ cells+16(FP), DX
 	MOVQ rows+24(FP), BX
@@ -3008,7 +3066,7 @@ l102:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 
-l105:
+l106:
 	MOVL       64(BX)(R8*4), R9
 	SHLXQ      SI, R9, R10
 	ADDQ       CX, R10
@@ -3031,7 +3089,7 @@ l105:
 	VMOVDQU    Y1, 8448(AX)(R9*8)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
-	JL         l105
+	JL         l106
 	VZEROUPPER
 	RET
 
@@ -3043,7 +3101,7 @@ TEXT ·pack4AVX2(SB), NOSPLIT, $0-72
 	MOVQ listBytes+64(FP), DX
 	MOVQ groups+48(FP), BX
 	CMPQ BX, $0x04
-	JNE  l106
+	JNE  l107
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -3051,7 +3109,7 @@ TEXT ·pack4AVX2(SB), NOSPLIT, $0-72
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l107:
+l108:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -3080,13 +3138,13 @@ l107:
 	ADDQ       $0x20, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l107
+	JL         l108
 	VZEROUPPER
 	RET
 
-l106:
+l107:
 	CMPQ BX, $0x03
-	JNE  l108
+	JNE  l109
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -3094,7 +3152,7 @@ l106:
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l109:
+l110:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -3120,13 +3178,13 @@ l109:
 	ADDQ       $0x20, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l109
+	JL         l110
 	VZEROUPPER
 	RET
 
-l108:
+l109:
 	CMPQ BX, $0x02
-	JNE  l110
+	JNE  l111
 	MOVQ bins+16(FP), BX
 	MOVQ cells+24(FP), SI
 	MOVQ rows+32(FP), DI
@@ -3134,7 +3192,7 @@ l108:
 	MOVQ n+40(FP), R9
 	XORQ R10, R10
 
-l111:
+l112:
 	MOVL       64(DI)(R10*4), R11
 	SHLXQ      R8, R11, R12
 	ADDQ       BX, R12
@@ -3157,11 +3215,11 @@ l111:
 	ADDQ       $0x20, CX
 	ADDQ       $0x01, R10
 	CMPQ       R10, R9
-	JL         l111
+	JL         l112
 	VZEROUPPER
 	RET
 
-l110:
+l111:
 	MOVQ bins+16(FP), DX
 	MOVQ cells+24(FP), BX
 	MOVQ rows+32(FP), SI
@@ -3169,7 +3227,7 @@ l110:
 	MOVQ n+40(FP), R8
 	XORQ R9, R9
 
-l113:
+l114:
 	MOVL       64(SI)(R9*4), R10
 	SHLXQ      DI, R10, R11
 	ADDQ       DX, R11
@@ -3189,7 +3247,7 @@ l113:
 	ADDQ       $0x20, CX
 	ADDQ       $0x01, R9
 	CMPQ       R9, R8
-	JL         l113
+	JL         l114
 	VZEROUPPER
 	RET
 
@@ -3206,10 +3264,10 @@ TEXT ·addPacked8x4AVX2(SB), NOSPLIT, $0-80
 	XORQ R9, R9
 	MOVQ lanes+32(FP), R10
 	CMPQ R10, $0x08
-	JNE  l114
+	JNE  l115
 	XORQ R10, R10
 
-l115:
+l116:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3298,16 +3356,16 @@ l115:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l115
+	JL         l116
 	VZEROUPPER
 	RET
 
-l114:
+l115:
 	CMPQ R10, $0x06
-	JNE  l116
+	JNE  l117
 	XORQ R10, R10
 
-l117:
+l118:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3376,16 +3434,16 @@ l117:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l117
+	JL         l118
 	VZEROUPPER
 	RET
 
-l116:
+l117:
 	CMPQ R10, $0x04
-	JNE  l118
+	JNE  l119
 	XORQ R10, R10
 
-l119:
+l120:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3436,14 +3494,14 @@ l119:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l119
+	JL         l120
 	VZEROUPPER
 	RET
 
-l118:
+l119:
 	XORQ R10, R10
 
-l121:
+l122:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3474,7 +3532,7 @@ l121:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l121
+	JL         l122
 	VZEROUPPER
 	RET
 
@@ -3491,10 +3549,10 @@ TEXT ·addPacked16x4AVX2(SB), NOSPLIT, $0-80
 	XORQ R9, R9
 	MOVQ lanes+32(FP), R10
 	CMPQ R10, $0x08
-	JNE  l122
+	JNE  l123
 	XORQ R10, R10
 
-l123:
+l124:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3597,16 +3655,16 @@ l123:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l123
+	JL         l124
 	VZEROUPPER
 	RET
 
-l122:
+l123:
 	CMPQ R10, $0x06
-	JNE  l124
+	JNE  l125
 	XORQ R10, R10
 
-l125:
+l126:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3687,16 +3745,16 @@ l125:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l125
+	JL         l126
 	VZEROUPPER
 	RET
 
-l124:
+l125:
 	CMPQ R10, $0x04
-	JNE  l126
+	JNE  l127
 	XORQ R10, R10
 
-l127:
+l128:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3755,14 +3813,14 @@ l127:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l127
+	JL         l128
 	VZEROUPPER
 	RET
 
-l126:
+l127:
 	XORQ R10, R10
 
-l129:
+l130:
 	MOVQ       R9, R11
 	SHRQ       $0x10, R11
 	MOVL       (SI)(R11*4), R11
@@ -3799,7 +3857,7 @@ l129:
 	ADDQ       $0x40, DX
 	ADDQ       $0x02, R10
 	CMPQ       R10, n+24(FP)
-	JL         l129
+	JL         l130
 	VZEROUPPER
 	RET
 
@@ -3817,7 +3875,7 @@ TEXT ·addExceptions4AVX2(SB), NOSPLIT, $0-56
 	MOVQ    n+40(FP), R8
 	XORQ    R9, R9
 
-l130:
+l131:
 	MOVL       128(SI)(R9*4), R10
 	PREFETCHT0 (DX)(R10*4)
 	SHLQ       $0x02, R10
@@ -3833,7 +3891,7 @@ l130:
 	VPADDD     Y1, Y0, Y0
 	VMOVDQU    (BX)(R10*8), Y1
 
-l131:
+l132:
 	MOVWLZX (CX)(R11*2), R10
 	SHLQ    $0x02, R10
 	VPADDD  (AX)(R10*8), Y1, Y2
@@ -3854,10 +3912,10 @@ l131:
 	VMOVDQU Y2, (AX)(R12*8)
 	ADDQ    $0x04, R11
 	TESTL   $0x00008000, R10
-	JZ      l131
+	JZ      l132
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JL      l130
+	JL      l131
 	VMOVDQU Y0, (AX)
 	VZEROUPPER
 	RET
@@ -3873,15 +3931,15 @@ TEXT ·fillUsual4AVX2(SB), NOSPLIT, $0-40
 	MOVQ    lanes+16(FP), BX
 	XORQ    SI, SI
 
-l132:
+l133:
 	VXORPS Y1, Y1, Y1
 	XORQ   DI, DI
 
-l133:
+l134:
 	VPADDD  (AX)(DI*1), Y1, Y1
 	ADDQ    $0x20, DI
 	CMPQ    DI, CX
-	JL      l133
+	JL      l134
 	VPSUBD  Y1, Y0, Y1
 	MOVL    (DX)(SI*4), DI
 	SHLQ    $0x02, DI
@@ -3889,7 +3947,7 @@ l133:
 	ADDQ    CX, AX
 	ADDQ    $0x01, SI
 	CMPQ    SI, BX
-	JL      l132
+	JL      l133
 	VZEROUPPER
 	RET
 
@@ -3906,7 +3964,7 @@ TEXT ·cumulateAVX2(SB), NOSPLIT, $0-56
 	LEAQ    (BX)(BX*2), DI
 	LEAQ    (DX)(BX*4), R8
 	TESTQ   CX, CX
-	JZ      l134
+	JZ      l135
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
@@ -3914,7 +3972,7 @@ TEXT ·cumulateAVX2(SB), NOSPLIT, $0-56
 	MOVQ    bins+24(FP), R9
 	XORQ    R10, R10
 
-l135:
+l136:
 	VPBROADCASTQ (DX), Y5
 	VPBROADCASTQ (DX)(BX*1), Y6
 	VPBLENDD     $0x0c, Y6, Y5, Y5
@@ -3951,7 +4009,7 @@ l135:
 	ADDQ         SI, R8
 	ADDQ         $0x01, R10
 	CMPQ         R10, R9
-	JL           l135
+	JL           l136
 	VMOVUPS      Y3, (AX)
 	VMOVUPS      (CX), Y0
 	VPSUBD       Y3, Y0, Y0
@@ -3965,7 +4023,7 @@ l135:
 	VZEROUPPER
 	RET
 
-l134:
+l135:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -3973,7 +4031,7 @@ l134:
 	MOVQ   bins+24(FP), R9
 	XORQ   R10, R10
 
-l136:
+l137:
 	VPBROADCASTQ (DX), Y5
 	VPBROADCASTQ (DX)(BX*1), Y6
 	VPBLENDD     $0x0c, Y6, Y5, Y5
@@ -4004,7 +4062,7 @@ l136:
 	ADDQ         SI, R8
 	ADDQ         $0x01, R10
 	CMPQ         R10, R9
-	JL           l136
+	JL           l137
 	VMOVUPS      Y3, (AX)
 	VMOVUPS      Y4, 32(AX)
 	ADDQ         $0x40, AX
@@ -4021,14 +4079,14 @@ TEXT ·addSumsAVX2(SB), NOSPLIT, $0-28
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-l137:
+l138:
 	VMOVUPS (CX)(BX*4), Y1
 	VPSIGND Y0, Y1, Y1
 	VPADDD  (AX)(BX*4), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, DX
-	JL      l137
+	JL      l138
 	VZEROUPPER
 	RET
 
@@ -4059,11 +4117,11 @@ TEXT ·addPlainGainsAVX2(SB), NOSPLIT, $0-68
 	VDIVPS       Y7, Y8, Y7
 	MOVL         minRows+64(FP), R8
 	CMPL         R8, $0x01
-	JG           l138
+	JG           l139
 	MOVQ         n+24(FP), SI
 	XORQ         DI, DI
 
-l139:
+l140:
 	VMOVUPS   (CX)(DX*1), Y8
 	VPSUBD    Y3, Y8, Y8
 	VPSUBD    Y8, Y4, Y9
@@ -4094,18 +4152,18 @@ l139:
 	ADDQ      $0x40, DX
 	ADDQ      $0x01, DI
 	CMPQ      DI, SI
-	JL        l139
+	JL        l140
 	VZEROUPPER
 	RET
 
-l138:
+l139:
 	VBROADCASTSS low+48(FP), Y8
 	VPMULLD      (DI), Y8, Y8
 	VMOVUPS      (DI)(SI*1), Y9
 	MOVQ         n+24(FP), SI
 	XORQ         R8, R8
 
-l140:
+l141:
 	VMOVUPS      (CX)(DX*1), Y10
 	VPSUBD       Y3, Y10, Y10
 	VPSUBD       Y10, Y4, Y11
@@ -4143,7 +4201,7 @@ l140:
 	ADDQ         $0x40, DX
 	ADDQ         $0x01, R8
 	CMPQ         R8, SI
-	JL           l140
+	JL           l141
 	VZEROUPPER
 	RET
 
@@ -4169,7 +4227,7 @@ TEXT ·addGains0AVX2(SB), NOSPLIT, $0-76
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l141:
+l142:
 	VCVTDQ2PS (R10)(DI*1), Y6
 	VCVTDQ2PS 32(R10)(DI*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
@@ -4182,18 +4240,18 @@ l141:
 	ADDQ      R8, R10
 	ADDQ      $0x01, R11
 	CMPQ      R11, DX
-	JL        l141
+	JL        l142
 	MOVQ      n+24(FP), R10
 	XORQ      R11, R11
 
-l142:
+l143:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l143:
+l144:
 	VMOVUPS      (R12)(R9*1), Y9
 	VMOVUPS      (R12)(DI*1), Y10
 	VPSUBD       Y9, Y10, Y10
@@ -4223,7 +4281,7 @@ l143:
 	ADDQ         R8, R12
 	ADDQ         $0x01, R13
 	CMPQ         R13, DX
-	JL           l143
+	JL           l144
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
@@ -4231,7 +4289,7 @@ l143:
 	VANDPS       Y7, Y9, Y7
 	VANDPS       (BX), Y7, Y7
 	CMPL         SI, $0x01
-	JLE          l144
+	JLE          l145
 	VBROADCASTSS minRows+72(FP), Y8
 	VMOVUPS      (R12)(R9*1), Y9
 	VMOVUPS      (R12)(DI*1), Y10
@@ -4240,7 +4298,7 @@ l143:
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l144:
+l145:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
@@ -4248,7 +4306,7 @@ l144:
 	ADDQ    $0x40, R9
 	ADDQ    $0x01, R11
 	CMPQ    R11, R10
-	JL      l142
+	JL      l143
 	VZEROUPPER
 	RET
 
@@ -4274,7 +4332,7 @@ TEXT ·addGains1AVX2(SB), NOSPLIT, $0-76
 	MOVQ         CX, R10
 	XORQ         R11, R11
 
-l145:
+l146:
 	VCVTDQ2PS (R10)(DI*1), Y6
 	VCVTDQ2PS 32(R10)(DI*1), Y7
 	VANDPS    constant14<>+0(SB), Y7, Y7
@@ -4287,18 +4345,18 @@ l145:
 	ADDQ      R8, R10
 	ADDQ      $0x01, R11
 	CMPQ      R11, DX
-	JL        l145
+	JL        l146
 	MOVQ      n+24(FP), R10
 	XORQ      R11, R11
 
-l146:
+l147:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, R12
 	XORQ   R13, R13
 
-l147:
+l148:
 	VMOVUPS      (R12)(R9*1), Y9
 	VPSUBD       (R12), Y9, Y9
 	VMOVUPS      (R12)(DI*1), Y10
@@ -4330,7 +4388,7 @@ l147:
 	ADDQ         R8, R12
 	ADDQ         $0x01, R13
 	CMPQ         R13, DX
-	JL           l147
+	JL           l148
 	VSUBPS       Y5, Y6, Y6
 	VCMPPS       $0x1e, Y3, Y6, Y9
 	VMINPS       Y8, Y7, Y7
@@ -4338,7 +4396,7 @@ l147:
 	VANDPS       Y7, Y9, Y7
 	VANDPS       (BX), Y7, Y7
 	CMPL         SI, $0x01
-	JLE          l148
+	JLE          l149
 	VBROADCASTSS minRows+72(FP), Y8
 	VMOVUPS      (R12)(R9*1), Y9
 	VPSUBD       (R12), Y9, Y9
@@ -4348,7 +4406,7 @@ l147:
 	VPCMPGTD     Y9, Y8, Y8
 	VANDNPS      Y7, Y8, Y7
 
-l148:
+l149:
 	VANDPS  Y7, Y6, Y6
 	VADDPS  (AX), Y6, Y6
 	VMOVUPS Y6, (AX)
@@ -4356,7 +4414,7 @@ l148:
 	ADDQ    $0x40, R9
 	ADDQ    $0x01, R11
 	CMPQ    R11, R10
-	JL      l146
+	JL      l147
 	VZEROUPPER
 	RET
 
@@ -4374,7 +4432,7 @@ TEXT ·strikeAVX2(SB), NOSPLIT, $0-44
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-l149:
+l150:
 	VANDPS   Y0, Y1, Y1
 	VPADDD   (CX), Y1, Y1
 	VPCMPGTD Y1, Y2, Y4
@@ -4386,7 +4444,7 @@ l149:
 	ADDQ     $0x20, CX
 	ADDQ     $0x01, BX
 	CMPQ     BX, DX
-	JL       l149
+	JL       l150
 	VZEROUPPER
 	RET
 
@@ -4409,7 +4467,7 @@ TEXT ·bestBinsAVX2(SB), NOSPLIT, $0-72
 	MOVQ         n+16(FP), CX
 	XORQ         DX, DX
 
-l150:
+l151:
 	VMOVUPS   (AX), Y8
 	VCVTDQ2PS Y7, Y9
 	VSUBPS    Y3, Y9, Y9
@@ -4425,11 +4483,11 @@ l150:
 	VANDPS    Y7, Y9, Y9
 	VPMAXSD   Y9, Y6, Y6
 	VPMAXSD   Y8, Y5, Y5
-	VPADDD    constant26<>+0(SB), Y7, Y7
+	VPADDD    constant28<>+0(SB), Y7, Y7
 	ADDQ      $0x20, AX
 	ADDQ      $0x01, DX
 	CMPQ      DX, CX
-	JL        l150
+	JL        l151
 	MOVQ      merits+56(FP), AX
 	VMOVUPS   Y5, (AX)
 	MOVQ      bins+64(FP), AX
@@ -4447,7 +4505,7 @@ TEXT ·saxpyAVX2(SB), NOSPLIT, $0-36
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-l151:
+l152:
 	VMULPS  (CX)(SI*4), Y0, Y1
 	VADDPS  (DX)(SI*4), Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
@@ -4462,7 +4520,7 @@ l151:
 	VMOVUPS Y1, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JL      l151
+	JL      l152
 	VZEROUPPER
 	RET
 
@@ -4483,7 +4541,7 @@ TEXT ·rowProductsAVX2(SB), NOSPLIT, $0-32
 	MOVQ    n+24(FP), DX
 	XORQ    BX, BX
 
-l152:
+l153:
 	VMULPS       (CX), Y0, Y8
 	VMULPS       32(CX), Y1, Y9
 	VADDPS       Y9, Y8, Y8
@@ -4507,6 +4565,6 @@ l152:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JL           l152
+	JL           l153
 	VZEROUPPER
 	RET

@@ -59,7 +59,7 @@ type member struct {
 	partSums       []binSums
 	packed         *packedRows
 	rows           []int32
-	g, h           []float32
+	g, h, weights  []float32
 	scores         []float32
 	cells          []kernels.Cell
 	gains          []gains
@@ -114,6 +114,7 @@ func (d *Device) Load(plan *kernels.Plan) (kernels.Fit, error) {
 			packed:     &allocate[packedRows](f, 1)[0],
 			g:          make([]float32, spanRows),
 			h:          make([]float32, spanRows),
+			weights:    make([]float32, spanRows),
 			cells:      make([]kernels.Cell, spanRows),
 			scores:     make([]float32, f.Outputs*spanRows),
 			leafRows:   allocate[uint32](f, f.MaxLeaves),

@@ -10,6 +10,7 @@ type loops struct {
 	softmax           func(g, h []float32, stride int, scores []float32, scoreStride int, target []float32, classes int, factor float32)
 	logisticValues    func(values, scores, target []float32)
 	softmaxValues     func(values, scores []float32, stride int, target []float32, classes int)
+	sumLosses         func(values, weights []float32, limit float32) kernels.LossSum
 
 	weigh      func(to, from, weights []float32, limit float32) uint64
 	addSizes   func(sizes, g []float32, floor, limit float32)
@@ -41,6 +42,7 @@ var plainLoops = loops{
 	softmax:        softmax,
 	logisticValues: func(values, scores, target []float32) { lossValues(kernels.Logistic, 0, values, scores, target) },
 	softmaxValues:  softmaxValues,
+	sumLosses:      sumLosses,
 	weigh:          weigh,
 	addSizes:       addSizes,
 	rowWeights:     rowWeights,

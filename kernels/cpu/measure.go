@@ -28,13 +28,14 @@ func (f *fit) Measure() {
 
 // measure adds the losses of n rows that lie stride apart.
 func (f *fit) measure(m *member, sum *kernels.LossSum, first, stride, n int) {
-	scores, outputStride, target := f.Plan.Scores[first:], f.Rows, f.Target[first:]
+	scores, outputStride, target, weights := f.Plan.Scores[first:], f.Rows, f.Target[first:], f.Weight[first:]
 	if stride > 1 {
 		for k := range f.Outputs {
 			gather(m.scores[k*spanRows:][:n], scores[k*f.Rows:], stride)
 		}
 		gather(m.h[:n], target, stride)
-		scores, outputStride, target = m.scores, spanRows, m.h
+		gather(m.weights[:n], weights, stride)
+		scores, outputStride, target, weights = m.scores, spanRows, m.h, m.weights
 	}
 	values := m.g[:n]
 	switch f.Loss {
@@ -45,12 +46,7 @@ func (f *fit) measure(m *member, sum *kernels.LossSum, first, stride, n int) {
 	default:
 		lossValues(f.Loss, f.LossParameter, values, scores, target)
 	}
-	var own kernels.LossSum
-	weights, limit := f.Weight[first:], f.LossLimit
-	for i, value := range values {
-		own.Add(value*weights[i*stride], limit)
-	}
-	sum.Merge(own)
+	sum.Merge(f.loops.sumLosses(values, weights, f.LossLimit))
 }
 
 func gather(to, from []float32, stride int) {

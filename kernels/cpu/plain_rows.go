@@ -32,6 +32,14 @@ func softmaxValues(values, scores []float32, stride int, target []float32, class
 	}
 }
 
+// sumLosses takes at most spanRows rows.
+func sumLosses(values, weights []float32, limit float32) (sum kernels.LossSum) {
+	for i, value := range values {
+		sum.Add(value*weights[i], limit)
+	}
+	return sum
+}
+
 // weigh multiplies values by weights, clamps them, and returns the sum of their magnitudes.
 func weigh(to, from, weights []float32, limit float32) (units uint64) {
 	for i, weight := range weights {

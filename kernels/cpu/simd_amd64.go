@@ -44,6 +44,19 @@ var simdLoops = loops{
 		}
 		softmaxValues(values[n:], scores[n:], stride, target[n:], classes)
 	},
+	sumLosses: func(values, weights []float32, limit float32) kernels.LossSum {
+		const largest = 1 << 15 // whose sums over a span fit 32 bits
+		var digits [3][8]uint32
+		n := whole(len(values))
+		if n == 0 || !sumLossesAVX2(&digits, &values[0], &weights[0], n, min(limit, largest)) {
+			return sumLosses(values, weights, limit)
+		}
+		sum := sumLosses(values[n:], weights[n:], limit)
+		for lane, coarse := range digits[0] {
+			sum.Merge(kernels.LossSum{Coarse: uint64(coarse), Fine: uint64(digits[1][lane])<<16 + uint64(digits[2][lane])})
+		}
+		return sum
+	},
 	weigh: func(to, from, weights []float32, limit float32) uint64 {
 		var units [4]uint64
 		n := whole(len(weights))

@@ -50,7 +50,7 @@ func TestEveryParameterChangesTheModel(t *testing.T) {
 // The hash is what `podium devices --check` printed on an H100 for this version. A change that
 // alters models needs a new version in kernels/devices, and a new hash from a GPU.
 func TestModelsAreThoseOfThisVersion(t *testing.T) {
-	want := map[string]string{"0.2.0": "5b7eb63c4561714e468b1a42ac330a669850af6a13bbefc88582583ea008aa73"}[devices.Version()]
+	want := map[string]string{"0.2.1": "5b7eb63c4561714e468b1a42ac330a669850af6a13bbefc88582583ea008aa73"}[devices.Version()]
 	report, err := compare(t.Context(), []kernels.Device{cpu.New(3)}, All(), func() {})
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ func main() {
 	softmax()
 	logisticValues()
 	softmaxValues()
+	sumLosses()
 	weigh()
 	addSizes()
 	rowWeights()

@@ -110,6 +110,33 @@ func softmaxValues() {
 	finish()
 }
 
+// sumLosses adds up, by lane, each loss's coarse part and the two halves of its fine one.
+// It reports false, and its sums are of no use, if a loss is past the limit.
+func sumLosses() {
+	function("sumLossesAVX2", "func(digits *[3][8]uint32, values, weights *float32, n int, limit float32) bool")
+	values, weights, digits := word("values"), word("weights"), word("digits")
+	nothing, largest, sums := zero(), zero(), [3]VecVirtual{zero(), zero(), zero()}
+	repeat(word("n"), lanes, func(i Register) {
+		rest := most(mul(load(at(values, i)), at(weights, i)), nothing) // which NaN becomes too
+		VMAXPS(rest, largest, largest)
+		for digit, scale := range []float32{1 << 8, 1 << 16, 1 << 16} {
+			rest = mul(rest, number(scale))
+			whole := toInt(rest)
+			if VPADDD(whole, sums[digit], sums[digit]); digit < 2 {
+				rest = sub(rest, toFloat(whole))
+			}
+		}
+	})
+	for digit, sum := range sums {
+		VMOVDQU(sum, Mem{Base: digits, Disp: digit * vectorBytes})
+	}
+	past, fits := greater(largest, spread("limit")), GP8()
+	VPTEST(past, past)
+	SETEQ(fits)
+	Store(fits, ReturnIndex(0))
+	finish()
+}
+
 func weigh() {
 	function("weighAVX2", "func(to, from, weights *float32, n int, limit float32, units *[4]uint64)")
 	to, from, weights, limit := word("to"), word("from"), word("weights"), spread("limit")
@@ -133,7 +160,6 @@ func weigh() {
 	finish()
 }
 
-// rowWeights is MVS's case of kernels.Settings.RowWeight, with a ceiling on the weight.
 func addSizes() {
 	function("addSizesAVX2", "func(sizes, gradients *float32, n int, floor, limit float32)")
 	sizes, g, floor, limit := word("sizes"), word("gradients"), spread("floor"), spread("limit")
@@ -143,6 +169,7 @@ func addSizes() {
 	finish()
 }
 
+// rowWeights is MVS's case of kernels.Settings.RowWeight, with a ceiling on the weight.
 func rowWeights() {
 	function("rowWeightsAVX2", "func(sizes *float32, n int, counter uint32, threshold, ceiling float32)")
 	sizes, draw, threshold, ceiling := word("sizes"), draws("counter"), spread("threshold"), spread("ceiling")
