@@ -17,7 +17,7 @@ func SideBySide(device kernels.Info) (fits, cells int) {
 	if device.Kind == "gpu" {
 		return most, 16 << 20
 	}
-	return min(most, device.Threads), 1 << 20
+	return min(most, device.Threads), device.Threads * 2 << 20
 }
 
 // Train fits each split and then, if the parameters say so, all rows. It returns what Combine makes of those fits.

@@ -16,7 +16,7 @@ var adders = [3]struct {
 	inPlace    func(histogram *int32, bins *byte, cells, rows *int32, n, lanes, rowShift int)
 	pack       func(toBins *byte, toCells *int32, bins *byte, cells, rows *int32, n, groups, rowShift, listBytes int)
 	packed     [2]packedAdder // narrow and wide
-	exceptions func(histogram *int32, places *uint16, starts *uint32, cells, rows *int32, n, rowBytes int)
+	exceptions func(histogram *int32, bins, longRows *uint16, cells, rows *int32, n, rowShift int)
 	fillUsual  func(cells *int32, laneBytes, lanes int, usual, total *int32)
 }{
 	{addInPlace1AVX2, pack1AVX2, [2]packedAdder{addPacked8x1AVX2, addPacked16x1AVX2}, addExceptions1AVX2, fillUsual1AVX2},

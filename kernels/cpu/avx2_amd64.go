@@ -60,7 +60,7 @@ func addPacked8x1AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes i
 func addPacked16x1AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
 
 //go:noescape
-func addExceptions1AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+func addExceptions1AVX2(histogram *int32, bins *uint16, longRows *uint16, cells *int32, rows *int32, n int, rowShift int)
 
 //go:noescape
 func fillUsual1AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
@@ -78,7 +78,7 @@ func addPacked8x2AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes i
 func addPacked16x2AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
 
 //go:noescape
-func addExceptions2AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+func addExceptions2AVX2(histogram *int32, bins *uint16, longRows *uint16, cells *int32, rows *int32, n int, rowShift int)
 
 //go:noescape
 func fillUsual2AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)
@@ -96,7 +96,7 @@ func addPacked8x4AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes i
 func addPacked16x4AVX2(histogram *int32, bins *byte, cells *int32, n int, lanes int, laneBytes int, table *byte, next *int32, nextStep int, rowShift int)
 
 //go:noescape
-func addExceptions4AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
+func addExceptions4AVX2(histogram *int32, bins *uint16, longRows *uint16, cells *int32, rows *int32, n int, rowShift int)
 
 //go:noescape
 func fillUsual4AVX2(cells *int32, laneBytes int, lanes int, usual *int32, total *int32)

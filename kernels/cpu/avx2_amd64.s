@@ -1734,46 +1734,48 @@ l58:
 	VZEROUPPER
 	RET
 
-// func addExceptions1AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
-// Requires: AVX, MMX+
+// func addExceptions1AVX2(histogram *int32, bins *uint16, longRows *uint16, cells *int32, rows *int32, n int, rowShift int)
+// Requires: AVX, BMI2, MMX+
 TEXT ·addExceptions1AVX2(SB), NOSPLIT, $0-56
 	MOVQ  histogram+0(FP), AX
-	MOVQ  places+8(FP), CX
-	MOVQ  starts+16(FP), DX
+	MOVQ  longRows+16(FP), CX
+	VMOVQ (AX), X0
+	MOVQ  bins+8(FP), DX
 	MOVQ  cells+24(FP), BX
 	MOVQ  rows+32(FP), SI
-	MOVQ  rowBytes+48(FP), DI
-	ADDQ  CX, DI
-	VMOVQ (AX), X0
+	MOVQ  rowShift+48(FP), DI
 	MOVQ  n+40(FP), R8
 	XORQ  R9, R9
 
 l59:
-	MOVL       128(SI)(R9*4), R10
-	PREFETCHT0 (DX)(R10*4)
-	PREFETCHT0 (BX)(R10*8)
 	MOVL       64(SI)(R9*4), R10
-	MOVL       (DX)(R10*4), R10
-	PREFETCHT0 (CX)(R10*2)
-	PREFETCHT0 (DI)(R10*2)
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 (BX)(R10*8)
 	MOVL       (SI)(R9*4), R10
-	MOVL       (DX)(R10*4), R11
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
 	VMOVQ      (BX)(R10*8), X1
 	VPADDD     X1, X0, X0
 	MOVQ       (BX)(R10*8), R10
+	CMPL       (R11), $0x00008000
+	JNE        l60
+	MOVL       4(R11), R11
+	LEAQ       (CX)(R11*8), R11
 
 l60:
-	MOVWLZX (CX)(R11*2), R12
+	MOVWLZX (R11), R12
 	ADDQ    R10, (AX)(R12*8)
-	MOVWLZX 2(CX)(R11*2), R12
+	MOVWLZX 2(R11), R12
 	ADDQ    R10, (AX)(R12*8)
-	MOVWLZX 4(CX)(R11*2), R12
+	MOVWLZX 4(R11), R12
 	ADDQ    R10, (AX)(R12*8)
-	MOVWLZX 6(CX)(R11*2), R13
+	MOVWLZX 6(R11), R13
 	MOVL    R13, R12
 	ANDL    $0x00007fff, R13
 	ADDQ    R10, (AX)(R13*8)
-	ADDQ    $0x04, R11
+	ADDQ    $0x08, R11
 	TESTL   $0x00008000, R12
 	JZ      l60
 	ADDQ    $0x01, R9
@@ -2793,56 +2795,58 @@ l94:
 	VZEROUPPER
 	RET
 
-// func addExceptions2AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
-// Requires: AVX, MMX+
+// func addExceptions2AVX2(histogram *int32, bins *uint16, longRows *uint16, cells *int32, rows *int32, n int, rowShift int)
+// Requires: AVX, BMI2, MMX+
 TEXT ·addExceptions2AVX2(SB), NOSPLIT, $0-56
 	MOVQ    histogram+0(FP), AX
-	MOVQ    places+8(FP), CX
-	MOVQ    starts+16(FP), DX
+	MOVQ    longRows+16(FP), CX
+	VMOVDQU (AX), X0
+	MOVQ    bins+8(FP), DX
 	MOVQ    cells+24(FP), BX
 	MOVQ    rows+32(FP), SI
-	MOVQ    rowBytes+48(FP), DI
-	ADDQ    CX, DI
-	VMOVDQU (AX), X0
+	MOVQ    rowShift+48(FP), DI
 	MOVQ    n+40(FP), R8
 	XORQ    R9, R9
 
 l95:
-	MOVL       128(SI)(R9*4), R10
-	PREFETCHT0 (DX)(R10*4)
-	SHLQ       $0x01, R10
-	PREFETCHT0 (BX)(R10*8)
 	MOVL       64(SI)(R9*4), R10
-	MOVL       (DX)(R10*4), R10
-	PREFETCHT0 (CX)(R10*2)
-	PREFETCHT0 (DI)(R10*2)
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
+	SHLQ       $0x01, R10
+	PREFETCHT0 (R11)
+	PREFETCHT0 (BX)(R10*8)
 	MOVL       (SI)(R9*4), R10
-	MOVL       (DX)(R10*4), R11
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
 	SHLQ       $0x01, R10
 	VMOVDQU    (BX)(R10*8), X1
 	VPADDD     X1, X0, X0
 	VMOVDQU    (BX)(R10*8), X1
+	CMPL       (R11), $0x00008000
+	JNE        l96
+	MOVL       4(R11), R10
+	LEAQ       (CX)(R10*8), R11
 
 l96:
-	MOVWLZX (CX)(R11*2), R10
+	MOVWLZX (R11), R10
 	SHLQ    $0x01, R10
 	VPADDD  (AX)(R10*8), X1, X2
 	VMOVDQU X2, (AX)(R10*8)
-	MOVWLZX 2(CX)(R11*2), R10
+	MOVWLZX 2(R11), R10
 	SHLQ    $0x01, R10
 	VPADDD  (AX)(R10*8), X1, X2
 	VMOVDQU X2, (AX)(R10*8)
-	MOVWLZX 4(CX)(R11*2), R10
+	MOVWLZX 4(R11), R10
 	SHLQ    $0x01, R10
 	VPADDD  (AX)(R10*8), X1, X2
 	VMOVDQU X2, (AX)(R10*8)
-	MOVWLZX 6(CX)(R11*2), R12
+	MOVWLZX 6(R11), R12
 	MOVL    R12, R10
 	ANDL    $0x00007fff, R12
 	SHLQ    $0x01, R12
 	VPADDD  (AX)(R12*8), X1, X2
 	VMOVDQU X2, (AX)(R12*8)
-	ADDQ    $0x04, R11
+	ADDQ    $0x08, R11
 	TESTL   $0x00008000, R10
 	JZ      l96
 	ADDQ    $0x01, R9
@@ -3861,56 +3865,58 @@ l130:
 	VZEROUPPER
 	RET
 
-// func addExceptions4AVX2(histogram *int32, places *uint16, starts *uint32, cells *int32, rows *int32, n int, rowBytes int)
-// Requires: AVX, AVX2, MMX+
+// func addExceptions4AVX2(histogram *int32, bins *uint16, longRows *uint16, cells *int32, rows *int32, n int, rowShift int)
+// Requires: AVX, AVX2, BMI2, MMX+
 TEXT ·addExceptions4AVX2(SB), NOSPLIT, $0-56
 	MOVQ    histogram+0(FP), AX
-	MOVQ    places+8(FP), CX
-	MOVQ    starts+16(FP), DX
+	MOVQ    longRows+16(FP), CX
+	VMOVDQU (AX), Y0
+	MOVQ    bins+8(FP), DX
 	MOVQ    cells+24(FP), BX
 	MOVQ    rows+32(FP), SI
-	MOVQ    rowBytes+48(FP), DI
-	ADDQ    CX, DI
-	VMOVDQU (AX), Y0
+	MOVQ    rowShift+48(FP), DI
 	MOVQ    n+40(FP), R8
 	XORQ    R9, R9
 
 l131:
-	MOVL       128(SI)(R9*4), R10
-	PREFETCHT0 (DX)(R10*4)
-	SHLQ       $0x02, R10
-	PREFETCHT0 (BX)(R10*8)
 	MOVL       64(SI)(R9*4), R10
-	MOVL       (DX)(R10*4), R10
-	PREFETCHT0 (CX)(R10*2)
-	PREFETCHT0 (DI)(R10*2)
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R11)
+	PREFETCHT0 (BX)(R10*8)
 	MOVL       (SI)(R9*4), R10
-	MOVL       (DX)(R10*4), R11
+	SHLXQ      DI, R10, R11
+	ADDQ       DX, R11
 	SHLQ       $0x02, R10
 	VMOVDQU    (BX)(R10*8), Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVDQU    (BX)(R10*8), Y1
+	CMPL       (R11), $0x00008000
+	JNE        l132
+	MOVL       4(R11), R10
+	LEAQ       (CX)(R10*8), R11
 
 l132:
-	MOVWLZX (CX)(R11*2), R10
+	MOVWLZX (R11), R10
 	SHLQ    $0x02, R10
 	VPADDD  (AX)(R10*8), Y1, Y2
 	VMOVDQU Y2, (AX)(R10*8)
-	MOVWLZX 2(CX)(R11*2), R10
+	MOVWLZX 2(R11), R10
 	SHLQ    $0x02, R10
 	VPADDD  (AX)(R10*8), Y1, Y2
 	VMOVDQU Y2, (AX)(R10*8)
-	MOVWLZX 4(CX)(R11*2), R10
+	MOVWLZX 4(R11), R10
 	SHLQ    $0x02, R10
 	VPADDD  (AX)(R10*8), Y1, Y2
 	VMOVDQU Y2, (AX)(R10*8)
-	MOVWLZX 6(CX)(R11*2), R12
+	MOVWLZX 6(R11), R12
 	MOVL    R12, R10
 	ANDL    $0x00007fff, R12
 	SHLQ    $0x02, R12
 	VPADDD  (AX)(R12*8), Y1, Y2
 	VMOVDQU Y2, (AX)(R12*8)
-	ADDQ    $0x04, R11
+	ADDQ    $0x08, R11
 	TESTL   $0x00008000, R10
 	JZ      l132
 	ADDQ    $0x01, R9

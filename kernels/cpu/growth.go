@@ -11,6 +11,7 @@ type growth struct {
 	// nodes never grows past its capacity, so pointers into it hold. Children come after their parent.
 	nodes  []node
 	leaves []*node // by number
+	slots  slots
 	splits []kernels.Split
 	values []float64 // by leaf, then output
 	// dividing lists the nodes whose rows this step divides.
@@ -58,7 +59,7 @@ type node struct {
 
 func (g *growth) reset(output, outputs int) {
 	g.output, g.splits, g.levels, g.leafRows = output, nil, g.levels[:0], nil
-	g.values = make([]float64, outputs)
+	g.values, g.slots = make([]float64, outputs), slots{free: g.slots.free[:0]}
 	g.nodes = append(g.nodes[:0], node{parent: -1, groups: everyGroup, bounds: kernels.Unbounded})
 	g.leaves = append(g.leaves[:0], &g.nodes[0])
 	g.searched = append(g.searched[:0], &g.nodes[0])
@@ -166,10 +167,15 @@ func (f *fit) listBuilds() {
 		if larger.rows = n.rows - smaller.rows; larger.rows < smaller.rows {
 			larger, smaller = smaller, larger
 		}
-		if smaller.depth < f.MaxDepth {
-			smaller.slot = n.children[1].id / 2
-			f.builds = append(f.builds, build{leaf: smaller, sibling: larger})
+		if smaller.depth >= f.MaxDepth {
+			continue
 		}
+		if smaller.slot = f.slots.take(); n.slot != noSlot {
+			f.builds = append(f.builds, build{leaf: smaller, sibling: larger})
+			continue
+		}
+		larger.slot = f.slots.take()
+		f.builds = append(f.builds, build{leaf: smaller}, build{leaf: larger})
 	}
 }
 

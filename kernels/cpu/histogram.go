@@ -6,7 +6,7 @@ const (
 	// batchRows rows are summed for some lanes at a time, and stay cached for the remaining lanes.
 	batchRows = 1024
 	// prefetchRows is how far past a list of rows the assembly reads.
-	prefetchRows = 32
+	prefetchRows = 16
 	// It reads a row's bins groupBytes at a time.
 	groupBytes = 16
 )
@@ -32,9 +32,8 @@ func (f *fit) sumRows(m *member, j *job, first, n int) {
 		slab: j.slab, firstLane: j.panels[0].firstLane, lanes: j.lanes(), cells: f.planeCells(j.pack*f.cellWidth, 0), width: f.cellWidth,
 		rows: m.rows[:n], room: m.packed,
 	}
-	if j.slab.sparse() {
+	if j.slab.sparse {
 		f.copyRows(b.rows, j.build, first)
-		clear(m.rows[n:][:prefetchRows]) // the assembly looks up where their places start
 		f.loops.addExceptions(m.histogram, b)
 		return
 	}
@@ -78,7 +77,7 @@ func (f *fit) targets(j *job, p *panel) (sums, parent []binSums) {
 
 // finishJob empties the member's histogram, which has all of a job's rows, into the job's slots.
 func (f *fit) finishJob(m *member, j *job) {
-	if j.slab.sparse() {
+	if j.slab.sparse {
 		f.fillUsualBins(m.histogram, j.slab)
 	}
 	for _, p := range j.panels {

@@ -8,8 +8,8 @@ import "slices"
 const (
 	fetchAdds = 8 // to fetch a row
 	binAdds   = 4 // to cumulate, subtract and search one lane's bin
-	// Threads that divide a job's rows must merge their sums, which pays only for this many rows each.
-	rowsPerThread = 6000
+	// Threads that divide a job's rows must merge their sums, which pays only if each has this many rows for a bin.
+	rowsPerBin = 24
 	// A table this short stays in the cache, where reading it panel by panel costs nothing more.
 	cachedRows = 32_000
 )
@@ -82,7 +82,7 @@ func (f *fit) panelsTogether(rows int) int {
 		for _, s := range f.slabs {
 			groups += (len(s.panels)-1)/s.together(together) + 1
 		}
-		if groups *= f.packs(); groups >= threads || rows*groups >= rowsPerThread*threads {
+		if groups *= f.packs(); groups >= threads || rows*groups >= rowsPerBin*max(f.slotBins/len(f.panels), 256)*threads {
 			break
 		}
 	}
@@ -91,7 +91,7 @@ func (f *fit) panelsTogether(rows int) int {
 
 // together keeps a sparse slab's panels in one job, since they share one list of exceptions.
 func (s *slab) together(panels int) int {
-	if s.sparse() {
+	if s.sparse {
 		return len(s.panels)
 	}
 	return panels

@@ -3,6 +3,7 @@ package cpu
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 const (
@@ -15,11 +16,14 @@ const (
 )
 
 // A slab holds some columns' training bins row by row, so that one read fetches them all.
-// It has one of narrow, wide and exceptions.
+// It has one of narrow and wide.
 type slab struct {
 	narrow []uint8
 	wide   []uint16
-	exceptions
+	// A sparse slab has its rows' places in wide, or else in longRows.
+	sparse   bool
+	longRows []uint16
+	growing  sync.Mutex
 
 	lanes     int // even, since the assembly takes them in pairs; in a sparse slab, as many as a row costs
 	stride    int // bins from one row to the next
@@ -27,8 +31,6 @@ type slab struct {
 	cells     int // bins that the slab takes there
 	panels    []*panel
 }
-
-func (s *slab) sparse() bool { return s.starts != nil }
 
 // A panel is up to eight columns of a slab, which are scanned together.
 type panel struct {
@@ -80,12 +82,12 @@ func (f *fit) layOutColumns() {
 
 	f.team.For(len(f.slabs)*f.trainChunks, func(_, task int) {
 		s, c := f.slabs[task/f.trainChunks], task%f.trainChunks
-		if s.sparse() {
-			f.listExceptions(s, c)
-			return
-		}
 		for span := range f.chunks[c].spans {
-			f.interleave(s, span)
+			if s.sparse {
+				f.listExceptions(s, span)
+			} else {
+				f.interleave(s, span)
+			}
 		}
 	})
 }

@@ -20,7 +20,7 @@ type merge struct {
 
 // keepPart empties the member's histogram, which has some of a job's rows, into its own memory.
 func (f *fit) keepPart(m *member, j *job) {
-	if j.slab.sparse() {
+	if j.slab.sparse {
 		f.fillUsualBins(m.histogram, j.slab)
 	}
 	last := j.panels[len(j.panels)-1]

@@ -30,8 +30,8 @@ func addExceptions(histogram []kernels.Cell, b batch) {
 	for _, row := range b.rows {
 		for plane, cell := range b.cells[int(row)*b.width:][:b.width] {
 			histogram[plane].Add(cell)
-			for _, place := range b.slab.places[b.slab.starts[row]:] {
-				if histogram[int(place&^lastPlace)*b.width+plane].Add(cell); place >= lastPlace {
+			for _, place := range b.slab.places(int(row)) {
+				if histogram[int(place&^marked)*b.width+plane].Add(cell); place >= marked {
 					break
 				}
 			}

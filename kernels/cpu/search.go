@@ -182,11 +182,11 @@ func (f *fit) Choose(step, tile int) {
 	for _, leaf := range f.tile(step, tile) {
 		column, low, bin := leaf.best.Place()
 		leaf.gain = 0
-		if leaf.best == 0 || !f.allows(column, step, leaf) {
-			continue
+		if leaf.best != 0 && f.allows(column, step, leaf) {
+			readCells(inside, total, f.histogram(leaf.slot, f.homes[column].panel), f.homes[column].lane, low, bin)
+			leaf.gain, leaf.middle = f.rules.Gain(inside, total, f.Columns[column].Monotone, leaf.bounds)
 		}
-		readCells(inside, total, f.histogram(leaf.slot, f.homes[column].panel), f.homes[column].lane, low, bin)
-		leaf.gain, leaf.middle = f.rules.Gain(inside, total, f.Columns[column].Monotone, leaf.bounds)
+		f.freeIfUnpromising(leaf)
 	}
 	if tile == 0 {
 		f.splitLeaves()

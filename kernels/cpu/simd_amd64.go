@@ -103,7 +103,8 @@ var simdLoops = loops{
 		addSumsAVX2(&to[0].h[0], &from[0].h[0], 2*panelLanes*len(to), sign)
 	},
 	addExceptions: func(histogram []kernels.Cell, b batch) {
-		adders[b.width/2].exceptions(&histogram[0].H, &b.slab.places[0], &b.slab.starts[0], &b.cells[0].H, &b.rows[0], len(b.rows), 2*b.slab.lanes)
+		s := b.slab
+		adders[b.width/2].exceptions(&histogram[0].H, &s.wide[0], unsafe.SliceData(s.longRows), &b.cells[0].H, &b.rows[0], len(b.rows), bits.Len(uint(s.stride)))
 	},
 	fillUsual: func(cells []kernels.Cell, p *panel, total []kernels.Cell) {
 		adders[len(total)/2].fillUsual(&cells[0].H, p.laneCells*len(total)*cellBytes, len(p.columns), &p.usual[0], &total[0].H)

@@ -3,7 +3,6 @@ package cpu
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -20,28 +19,24 @@ const (
 	sparseRatio = 6
 	// Fewer columns than this are faster left dense.
 	fewestSparse = 24
-	// A slab's places stay in the second-level cache.
-	sparsePlaces = 1 << 15
-	fewestPlaces = 1 << 12
+	// A slab's places stay in the second-level cache, and its rows' exceptions mostly fit a cache line.
+	sparsePlaces   = 1 << 15
+	fewestPlaces   = 1 << 12
+	meanExceptions = 20
 
-	// A row has a multiple of placesAtOnce places, so that the assembly's loop over them is easy to predict.
-	// It is padded with idle places, of which there are enough that rows seldom wait for each other's.
-	placesAtOnce = 4
-	idlePlaces   = 64
-	// lastPlace marks the end of a row.
-	lastPlace = sparsePlaces
+	// A row lists its places in groups, so that the assembly's loop over them is easy to predict. The last group is
+	// padded with idle places, of which there are enough that rows seldom wait for each other's.
+	groupPlaces = 4
+	idlePlaces  = 64
+	// marked is added to a row's last place. A row that has no room for its places starts with it instead,
+	// and has in its third and fourth the number of its first group among the slab's longRows.
+	marked = sparsePlaces
 )
 
-// exceptions are a sparse slab's. Row i's are the places from starts[i] on.
-type exceptions struct {
-	starts []uint32
-	places []uint16
-}
-
-// A habit is a sparse column's usual bin, and the number of its exceptions before each chunk and in all.
+// A habit is a sparse column's usual bin, and the number of its exceptions.
 type habit struct {
-	usual  uint8
-	before []int
+	usual      uint8
+	exceptions int
 }
 
 // findHabits fills in the habits of the sparse columns, if there are enough of them.
@@ -70,24 +65,11 @@ func (f *fit) habitOf(bins []uint8) *habit {
 	if bins == nil || (probes-most)*sparseRatio > probes {
 		return nil
 	}
-	h := &habit{uint8(slices.Index(counts[:], most)), make([]int, f.trainChunks+1)}
-	for i, c := range f.chunks[:f.trainChunks] {
-		h.before[i+1] = h.before[i] + c.size() - bytes.Count(bins[c.first:c.end], []byte{h.usual})
-	}
-	if h.before[f.trainChunks] > f.TrainRows/4 { // the probes fell on a pattern
-		return nil
+	h := &habit{usual: uint8(slices.Index(counts[:], most))}
+	if h.exceptions = f.TrainRows - bytes.Count(bins[:f.TrainRows], []byte{h.usual}); h.exceptions > f.TrainRows/4 {
+		return nil // the probes fell on a pattern
 	}
 	return h
-}
-
-// exceptionsBefore counts the exceptions of a slab's columns up to a chunk.
-func (f *fit) exceptionsBefore(s *slab, chunk int) (n int) {
-	for _, p := range s.panels {
-		for _, c := range p.columns {
-			n += f.habits[c].before[chunk]
-		}
-	}
-	return n
 }
 
 // addSparseSlabs takes columns with the most bins first.
@@ -99,55 +81,78 @@ func (f *fit) addSparseSlabs(columns []int32) {
 	}
 	mostPlaces := min(max(2*places/f.team.Size(), fewestPlaces), sparsePlaces)
 	for len(columns) > 0 {
-		s := &slab{cells: widestCell + idlePlaces}
-		// A panel has at most two exceptions a row, and a start must fit its type.
-		mostPanels := int(math.MaxUint32/int64(f.TrainRows+1)-placesAtOnce) / 2
+		s, exceptions := &slab{sparse: true, cells: widestCell + idlePlaces}, 0
 		for members := range slices.Chunk(columns, panelLanes) {
 			// An odd number of vectors apart, the lanes fall in different cache sets.
 			laneCells := (f.Columns[members[0]].Bins+widestCell-1)&^(widestCell-1) | widestCell
-			if s.cells+panelLanes*laneCells > mostPlaces || len(s.panels) == mostPanels {
+			if s.cells+panelLanes*laneCells > mostPlaces || exceptions/f.TrainRows >= meanExceptions {
 				break
 			}
 			f.addPanel(s, members, laneCells)
+			for _, c := range members {
+				exceptions += f.habits[c].exceptions
+			}
 			columns = columns[len(members):]
 		}
-		room := f.exceptionsBefore(s, f.trainChunks) + placesAtOnce*f.TrainRows
-		s.starts, s.places, s.lanes = allocate[uint32](f, f.TrainRows), allocate[uint16](f, room), room/f.TrainRows
+		s.lanes = exceptions/f.TrainRows + groupPlaces
+		s.stride = min(1<<bits.Len(uint(3*exceptions/2/f.TrainRows+3)), slabLanes/2)
+		s.wide = allocate[uint16](f, f.TrainRows*s.stride)
 		f.slabs = append(f.slabs, s)
 	}
 }
 
-// listExceptions fills in a sparse slab for a chunk.
-func (f *fit) listExceptions(s *slab, chunk int) {
+// listExceptions fills in some rows of a sparse slab.
+func (f *fit) listExceptions(s *slab, span interval) {
 	type exception struct{ row, place uint16 }
-	var found []exception
-	listed := f.exceptionsBefore(s, chunk) + placesAtOnce*f.chunks[chunk].first
-	for span := range f.chunks[chunk].spans {
-		var counts [spanRows]int
-		found = found[:0]
-		for _, p := range s.panels {
-			for lane, c := range p.columns {
-				bins, usual := f.Columns[c].Narrow[span.first:span.end], uint8(p.usual[lane])
-				for i := nextOther(bins, 0, usual); i < len(bins); i = nextOther(bins, i+1, usual) {
-					found = append(found, exception{uint16(i), uint16(p.start + lane*p.laneCells + int(bins[i]))})
-					counts[i]++
-				}
+	var counts [spanRows]int
+	found := make([]exception, 0, s.lanes*span.size())
+	for _, p := range s.panels {
+		for lane, c := range p.columns {
+			bins, usual := f.Columns[c].Narrow[span.first:span.end], uint8(p.usual[lane])
+			for i := nextOther(bins, 0, usual); i < len(bins); i = nextOther(bins, i+1, usual) {
+				found = append(found, exception{uint16(i), uint16(p.start + lane*p.laneCells + int(bins[i]))})
+				counts[i]++
 			}
-		}
-		starts := s.starts[span.first:span.end]
-		for i := range starts {
-			starts[i], listed = uint32(listed), listed+(max(counts[i], 1)+placesAtOnce-1)&^(placesAtOnce-1)
-			for at := listed - placesAtOnce; at < listed; at++ {
-				s.places[at] = uint16(widestCell + at&(idlePlaces-1))
-			}
-			s.places[listed-1] |= lastPlace
-		}
-		for _, e := range found {
-			counts[e.row]--
-			place := &s.places[int(starts[e.row])+counts[e.row]]
-			*place = *place&lastPlace | e.place
 		}
 	}
+	var lists [spanRows][]uint16
+	for i := range span.size() {
+		n := (max(counts[i], 1) + groupPlaces - 1) &^ (groupPlaces - 1)
+		if n > s.stride {
+			lists[i] = make([]uint16, n)
+		} else {
+			lists[i] = s.wide[(span.first+i)*s.stride:][:n]
+		}
+		for k := range groupPlaces {
+			lists[i][n-1-k] = uint16(widestCell + (i*groupPlaces+k)%idlePlaces)
+		}
+	}
+	for _, e := range found {
+		counts[e.row]--
+		lists[e.row][counts[e.row]] = e.place
+	}
+	for i, list := range lists[:span.size()] {
+		if list[len(list)-1] += marked; len(list) > s.stride {
+			s.addLongRow(span.first+i, list)
+		}
+	}
+}
+
+func (s *slab) addLongRow(row int, places []uint16) {
+	s.growing.Lock()
+	defer s.growing.Unlock()
+	group := len(s.longRows) / groupPlaces
+	copy(s.wide[row*s.stride:], []uint16{marked, 0, uint16(group), uint16(group >> 16)})
+	s.longRows = append(s.longRows, places...)
+}
+
+// places returns a list that starts with a row's places.
+func (s *slab) places(row int) []uint16 {
+	own := s.wide[row*s.stride:]
+	if own[0] == marked {
+		return s.longRows[(int(own[2])+int(own[3])<<16)*groupPlaces:]
+	}
+	return own
 }
 
 // nextOther returns the first index from i on whose bin is not the usual one, reading eight at a time.

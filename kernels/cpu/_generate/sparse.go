@@ -10,45 +10,35 @@ import (
 
 // The twins of addExceptions and fillUsual.
 
-const placesAtOnce = 4
+const groupPlaces, marked = 4, 1 << 15
 
 func addExceptions(width int) {
-	function(fmt.Sprintf("addExceptions%dAVX2", width), "func(histogram *int32, places *uint16, starts *uint32, cells, rows *int32, n, rowBytes int)")
-	histogram, places, starts, cells, rows := word("histogram"), word("places"), word("starts"), word("cells"), word("rows")
-	total, placeEnds := cellVector(width), word("rowBytes")
-	ADDQ(places, placeEnds)
+	function(fmt.Sprintf("addExceptions%dAVX2", width), "func(histogram *int32, bins, longRows *uint16, cells, rows *int32, n, rowShift int)")
+	histogram, longRows, total := word("histogram"), word("longRows"), cellVector(width)
 	moveCells(Mem{Base: histogram}, total, width)
-	indexAt := func(from Mem) GPVirtual {
-		index := GP64()
-		MOVL(from, index.As32())
-		return index
-	}
-	repeat(word("n"), 1, func(i Register) {
-		later := indexAt(at(rows, i).Offset(4 * 2 * prefetchRows))
-		PREFETCHT0(at(starts, later))
-		PREFETCHT0(cellAt(cells, later, width))
-		soon := indexAt(at(starts, indexAt(at(rows, i).Offset(4*prefetchRows))))
-		PREFETCHT0(Mem{Base: places, Index: soon, Scale: 2})
-		PREFETCHT0(Mem{Base: placeEnds, Index: soon, Scale: 2})
-
-		row, value, more := indexAt(at(rows, i)), cellVector(width), label()
-		from, cell := indexAt(at(starts, row)), cellAt(cells, row, width)
+	eachListedRow(width, func(places, cell Mem) {
+		value, group, more := cellVector(width), GP64(), label()
 		moveCells(cell, value, width)
 		VPADDD(value, total, total)
 		addTo := adder(cell, width)
 
+		CMPL(places, U32(marked))
+		JNE(more)
+		MOVL(places.Offset(4), group.As32())
+		LEAQ(Mem{Base: longRows, Index: group, Scale: 2 * groupPlaces}, places.Base)
+
 		Label(string(more))
 		last := GP64()
-		for k := range placesAtOnce {
-			place := loadBin(Mem{Base: places, Index: from, Scale: 2, Disp: 2 * k}, 2)
-			if k == placesAtOnce-1 {
+		for k := range groupPlaces {
+			place := loadBin(places.Offset(2*k), 2)
+			if k == groupPlaces-1 {
 				MOVL(place.As32(), last.As32())
-				ANDL(U32(1<<15-1), place.As32())
+				ANDL(U32(marked-1), place.As32())
 			}
 			addTo(cellAt(histogram, place, width))
 		}
-		ADDQ(U8(placesAtOnce), from)
-		TESTL(U32(1<<15), last.As32())
+		ADDQ(U8(2*groupPlaces), places.Base)
+		TESTL(U32(marked), last.As32())
 		JZ(more)
 	})
 	moveCells(total, Mem{Base: histogram}, width)
