@@ -3958,7 +3958,7 @@ l134:
 	RET
 
 // func cumulateAVX2(sums *int32, parent *int32, cells *int32, bins int, laneBytes int, binBytes int, ordered *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·cumulateAVX2(SB), NOSPLIT, $0-56
 	MOVQ    sums+0(FP), AX
 	MOVQ    parent+8(FP), CX
@@ -3979,6 +3979,8 @@ TEXT ·cumulateAVX2(SB), NOSPLIT, $0-56
 	XORQ    R10, R10
 
 l136:
+	PREFETCHT0   1024(AX)
+	PREFETCHT0   1024(CX)
 	VPBROADCASTQ (DX), Y5
 	VPBROADCASTQ (DX)(BX*1), Y6
 	VPBLENDD     $0x0c, Y6, Y5, Y5
@@ -4038,6 +4040,7 @@ l135:
 	XORQ   R10, R10
 
 l137:
+	PREFETCHT0   1024(AX)
 	VPBROADCASTQ (DX), Y5
 	VPBROADCASTQ (DX)(BX*1), Y6
 	VPBLENDD     $0x0c, Y6, Y5, Y5

@@ -8,7 +8,10 @@ import (
 
 // The twins of plain_bins.go.
 
-const binSumsBytes = 2 * vectorBytes
+const (
+	binSumsBytes  = 2 * vectorBytes
+	prefetchBytes = 16 * binSumsBytes
+)
 
 func addSums() {
 	function("addSumsAVX2", "func(to, from *int32, n int, sign int32)")
@@ -58,6 +61,10 @@ func cumulate() {
 		}
 		running, total := [2]VecVirtual{zero(), zero()}, [2]VecVirtual{zero(), zero()}
 		repeat(word("bins"), 1, func(Register) {
+			// Stores that miss the cache wait for each other, and prefetches do not.
+			if PREFETCHT0(Mem{Base: sums, Disp: prefetchBytes}); subtracts {
+				PREFETCHT0(Mem{Base: parent, Disp: prefetchBytes})
+			}
 			a := fourCells(Mem{}, Mem{Index: laneBytes, Scale: 1})
 			b := fourCells(Mem{Index: laneBytes, Scale: 2}, Mem{Index: threeLanes, Scale: 1})
 			for i, order := range []U8{0b10_00_10_00, 0b11_01_11_01} {
