@@ -54,7 +54,7 @@ type batch struct {
 	room *packedRows
 }
 
-// packedRows is where the assembly copies a batch: its cells, and a list for each group of its bins.
+// packedRows is where a batch is copied: its cells, and a list for each group of its bins.
 type packedRows struct {
 	cells [batchRows * widestCell]kernels.Cell
 	// The spare cache lines make the lists start in different sets.

@@ -16,6 +16,10 @@ func addRows(histogram []kernels.Cell, b batch) {
 
 func addRowsOf[Bin uint8 | uint16](histogram []kernels.Cell, bins []Bin, b *batch) {
 	laneCells, stride, lanes, width := b.slab.laneCells, b.slab.stride, b.lanes, b.width
+	// Go cannot prefetch, but a loop this short waits for many rows at once.
+	for i, row := range b.rows {
+		b.room.bins[0][i], b.room.cells[i] = byte(bins[int(row)*stride]), b.cells[int(row)*width]
+	}
 	for _, row := range b.rows {
 		for plane, cell := range b.cells[int(row)*width:][:width] {
 			for lane, bin := range bins[int(row)*stride:][:lanes] {

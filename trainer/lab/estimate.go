@@ -26,7 +26,7 @@ const searchRows = 16_000
 
 // typical stands in for a device that has not been measured. It scales the rates of a recent x86 core and of an H100.
 func typical(device kernels.Info) *Report {
-	latency, perRow := 0.0, 75e-9/math.Pow(float64(max(device.Threads, 1)), 0.9)
+	latency, perRow := 0.0, 60e-9/math.Pow(float64(max(device.Threads, 1)), 0.9)
 	if device.Kind == "gpu" {
 		latency, perRow = 200e-6, 0.2e-9*132/float64(cmp.Or(device.Multiprocessors, 132))
 	}
