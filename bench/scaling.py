@@ -1,7 +1,7 @@
 """Shows how the time and peak memory of `podium train` grow with ten times the rows, columns or trees.
 
 The base is 50,000 rows and 50 columns of the table `wide`, with 100 symmetric trees. Seconds leave out reading
-the file and starting the device. Memory is the host's.
+the file and starting the device, and are the least of five tries. Memory is the host's.
 """
 
 import argparse
@@ -44,7 +44,7 @@ def main() -> None:
             with ProcessPoolExecutor(1) as pool:
                 pool.submit(write, Path(name), rows, columns).result()
             command = podium_command(args.podium, Path(name), "symmetric", Job(2, args.device == "gpu", 100 * trees))
-            results[case] = seconds, mebibytes = measure(command)
+            results[case] = seconds, mebibytes = min(measure(command) for _ in range(5))
             base = results["base"]
             print(f"| {case} | {seconds:.2f} | {seconds / base[0]:.1f} | {mebibytes:.0f} | {mebibytes / base[1]:.1f} |")
 
