@@ -15,7 +15,7 @@ const (
 )
 
 const (
-	// GroupLanes is the number of columns whose bins are stored side by side for each row.
+	// GroupLanes is the number of columns whose bins a GPU stores side by side for each row.
 	GroupLanes = 32
 	// measuredTrainRows bounds the rows behind the training curve, which steers nothing.
 	measuredTrainRows = 2048

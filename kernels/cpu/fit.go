@@ -52,7 +52,7 @@ type fit struct {
 
 // A member holds what one thread works in.
 type member struct {
-	histogram      []kernels.Cell // by lane, bin and plane; all zero between tasks
+	histogram      []kernels.Cell // by lane, bin and plane; all zero between jobs
 	job            *job           // whose rows the histogram holds
 	done           int            // of the job's length
 	parts          []part
