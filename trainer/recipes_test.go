@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"podium/trainer/features"
 	"podium/trainer/folds"
 	"podium/trainer/metric"
 	"podium/trainer/model"
@@ -30,7 +31,7 @@ func TestARecipeTravelsWithItsModel(t *testing.T) {
 	} {
 		settings["recipe"], settings["ignored_features"] = "ratio = a / b\nlevel = mean(target, by=c)", "a,b,c"
 		f := must(data.Fit(t.Context(), split, optionsOf(settings)))
-		if got := pick(predict(t, f, strings.Replace(text, ",y", ",other", 1)), split.Valid); !slices.Equal(got, f.Valid.Values) || f.Score > 0.8 {
+		if got := features.Pick(predict(t, f, strings.Replace(text, ",y", ",other", 1)), split.Valid); !slices.Equal(got, f.Valid.Values) || f.Score > 0.8 {
 			t.Errorf("%v scores %v, and predicts %v from its file and %v in the fit", settings, f.Score, got[:3], f.Valid.Values[:3])
 		}
 	}

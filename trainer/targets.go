@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"podium/kernels"
-	"podium/trainer/metric"
+	"podium/trainer/features"
 	"podium/trainer/params"
 )
 
@@ -36,7 +36,7 @@ func (d *Dataset) transformedTarget(p params.Params) ([]float64, error) {
 
 // rowWeights returns the weights of some rows, class weights included, or nil if all are equal.
 func (d *Dataset) rowWeights(p *params.Params, s *setting, train, rows []int32) []float64 {
-	weights := pick(s.weights, rows)
+	weights := features.Pick(s.weights, rows)
 	byClass, _ := p.ClassWeights.For(d.Classes, 1) // newSetting has seen to the error
 	switch {
 	case p.ScalePosWeight != 1:
@@ -70,6 +70,3 @@ func (d *Dataset) rowWeights(p *params.Params, s *setting, train, rows []int32) 
 	}
 	return weights
 }
-
-// pick returns the values of some rows, or nil if there are no values.
-func pick(values []float64, rows []int32) []float64 { return metric.Pick(values, 1, rows) }

@@ -18,7 +18,7 @@ func (f *fitting) growTrees(ctx context.Context) error {
 	rows, target := f.split.Train, f.target
 	if len(rows) < f.Table.Rows {
 		rows = slices.Concat(rows, f.split.Valid)
-		target = pick(target, rows)
+		target = features.Pick(target, rows)
 	}
 	if err := f.checkBaseline(f.setting, &f.params, rows); err != nil {
 		return err

@@ -3,6 +3,7 @@ package trainer
 import (
 	"math"
 
+	"podium/trainer/features"
 	"podium/trainer/metric"
 	"podium/trainer/model"
 )
@@ -20,7 +21,7 @@ func (f *fitting) newWatch() *watch {
 	if err != nil || len(f.split.Valid) == 0 || f.params.EarlyStoppingRounds == 0 {
 		return nil
 	}
-	return &watch{metric: m, model: f.model, truth: f.Truth(f.split.Valid), weights: pick(f.weights, f.split.Valid)}
+	return &watch{metric: m, model: f.model, truth: f.Truth(f.split.Valid), weights: features.Pick(f.weights, f.split.Valid)}
 }
 
 // evaluate returns the metric, turned so that lower is better.
