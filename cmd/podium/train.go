@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -71,6 +72,8 @@ func newTrainCommand() *cobra.Command {
 }
 
 func (f *trainFlags) run(command *cobra.Command, path string) error {
+	// Folds side by side share the threads for trees, but each takes them all for neighbours. Zero changes nothing.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(f.threads))
 	start := time.Now()
 	p, err := f.params()
 	if err != nil {
